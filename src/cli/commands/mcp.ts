@@ -1,0 +1,5 @@
+import type { Command } from "commander";
+
+export function addMcp(program: Command): void {
+  program.command("mcp");
+}

@@ -1,0 +1,5 @@
+import type { Command } from "commander";
+
+export function addModes(program: Command): void {
+  program.command("modes");
+}

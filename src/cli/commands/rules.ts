@@ -1,0 +1,5 @@
+import type { Command } from "commander";
+
+export function addRules(program: Command): void {
+  program.command("rules");
+}

@@ -1,0 +1,77 @@
+import type { Judgement, JudgeOptions, Tool, ToolCall, Toolset } from "../repair/types.js";
+
+/** What the adapters and the command need from a coach, beyond its public methods. */
+export interface Seam {
+  /** False when the kill switch for everything is on: adapters then pass traffic through untouched. */
+  readonly enabled: boolean;
+  now(): number;
+  /** Reports a problem once. */
+  warn(message: string): void;
+  /** Cheap for a known id, so adapters call it for every request. Never rejects because of the store. */
+  open(options: SessionOptions): Promise<Session>;
+  /** Expiring state, kept apart from the profiles, that survives a restart. Failures read as absent. */
+  recall(keys: readonly string[]): Promise<(string | undefined)[]>;
+  /** The first value written for a key wins. Visible to `recall` at once; the store is written off the call path. */
+  remember(key: string, value: string): void;
+  /** Resolves when what was remembered so far has reached the store, or has failed to. */
+  remembered(): Promise<void>;
+  /** Stores the verdict of `toolcoach probe`, or clears it. */
+  setProbe(model: ModelAddress, verdict: ProbeVerdict | undefined): Promise<void>;
+  getProbe(model: ModelAddress): Promise<(ProbeVerdict & { readonly at: number; readonly stale: boolean }) | undefined>;
+}
+
+export interface ModelAddress {
+  readonly model: string;
+  /** A provider label or a URL, of which only the origin is kept. */
+  readonly endpoint?: string | undefined;
+}
+
+export interface SessionOptions extends ModelAddress {
+  readonly tools: readonly Tool[];
+  readonly id?: string | undefined;
+  /** True when the model never sees the rules (recorded traffic, MCP), so its calls feed no trial. */
+  readonly unruled?: boolean | undefined;
+}
+
+export type PrimerVariant = "full" | "fenced" | "single";
+
+export type ProbeVerdict =
+  { readonly calls: "native" | "extract" | "none" } | { readonly calls: "protocol"; readonly variant: PrimerVariant };
+
+export type TextSetting =
+  { readonly mode: "off" | "extract" } | { readonly mode: "protocol"; readonly variant: PrimerVariant };
+
+/** One conversation, as an adapter sees it. */
+export interface Session {
+  readonly toolset: Toolset;
+  /** How to judge old calls without counting them: carries the repair kill switch. */
+  readonly judgeOptions: JudgeOptions;
+  /** Frozen for the conversation, like the rules. */
+  readonly textCalls: TextSetting;
+  systemPrompt(base: string): string;
+  /** Gives a conversation that was opened without an id the id by which it will be resumed. */
+  bindId(id: string): void;
+  /** Judges and counts one fresh call from the model. A bounce's message escalates when it repeats. */
+  review(call: ToolCall, options?: JudgeOptions): Review;
+  /** Counts how a reviewed call ended, and returns any guidance line for the model. Call it once per call. */
+  settle(ticket: string, ending: Ending): string;
+  /** Counts something that only an adapter sees. */
+  count(what: "retry" | "textLeak" | "textParsed" | "textParseFailure"): void;
+}
+
+export interface Review {
+  readonly judgement: Judgement;
+  /** The `<repair_note>` lines to put before the tool's result, or "". */
+  readonly notes: string;
+  /** Value-free text for `settle`, which may happen in another process. */
+  readonly ticket: string;
+}
+
+export interface Ending {
+  /** Undefined where the protocol has no error flag. */
+  readonly failed: boolean | undefined;
+  /** The tool's output or error message. */
+  readonly text: string;
+  /** The arguments that ran, for spotting a repeated failure or an edit that changes nothing. */
+  readonly arguments: unknown;
+}
