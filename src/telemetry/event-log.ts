@@ -1,0 +1,49 @@
+import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { deferred } from "./deferred.js";
+import type { CoachEvent } from "./events.js";
+
+const FLUSH_DELAY_MS = 1000;
+const ROTATE_AT_BYTES = 4 * 1024 * 1024;
+/** More than the log's two files hold, so dropping the oldest loses nothing that rotation would have kept. */
+const MAX_BUFFERED = 32_768;
+const EVENTS_PER_WRITE = 512;
+
+export interface EventLog {
+  add(event: CoachEvent): void;
+  flush(): void;
+}
+
+/** A JSON Lines file that several processes may share. When full it becomes `FILE.1`, replacing the last one. */
+export function eventLog(file: string, warn: (message: string) => void): EventLog {
+  let buffer: CoachEvent[] = [];
+  const later = deferred(FLUSH_DELAY_MS, flush);
+
+  function append(events: CoachEvent[]): void {
+    // One append is one write, which the system does not interleave with another process's.
+    appendFileSync(file, events.map((event) => `${JSON.stringify(event)}\n`).join(""), { mode: 0o600 });
+    if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) >= ROTATE_AT_BYTES) renameSync(file, `${file}.1`);
+  }
+
+  function flush(): void {
+    later.cancel();
+    const events = buffer;
+    if (events.length === 0) return;
+    buffer = [];
+    try {
+      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+      for (let start = 0; start < events.length; start += EVENTS_PER_WRITE) {
+        append(events.slice(start, start + EVENTS_PER_WRITE));
+      }
+    } catch (error) {
+      warn(`Events are not being logged to ${file}: ${String(error)}`);
+    }
+  }
+
+  function add(event: CoachEvent): void {
+    if (buffer.push(event) >= 2 * MAX_BUFFERED) buffer = buffer.slice(MAX_BUFFERED);
+    later.schedule();
+  }
+
+  return { add, flush };
+}

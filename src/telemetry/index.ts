@@ -1,0 +1,123 @@
+import type { Judgement } from "../repair/types.js";
+import { callEvent, type EventSource, type ProfileKey, type Taught } from "./call-event.js";
+import { eventLog } from "./event-log.js";
+import type { CoachEvent, RuleEvent } from "./events.js";
+import { unsettled } from "./unsettled.js";
+
+export type { EventSource, ProfileKey, Taught } from "./call-event.js";
+export type { BounceEvent, CoachEvent, RepairEvent, RuleEvent, StuckEvent } from "./events.js";
+
+export type EventListener = (event: CoachEvent) => unknown;
+
+export interface TelemetryOptions {
+  readonly now: () => number;
+  readonly warn: (message: string) => void;
+  readonly onEvent?: EventListener | undefined;
+  /** Undefined turns the log off. */
+  readonly logFile?: string | undefined;
+}
+
+/** One model's calls in this process, which metrics read when they are collected. */
+export interface CallTotals extends ProfileKey {
+  clean: number;
+  repaired: number;
+  bounced: number;
+}
+
+/** No method throws. */
+export interface Telemetry {
+  /** Reports a repaired or bounced call. Returns the handle for `settle`, or "" when there is nothing to settle. */
+  call(source: EventSource, judgement: Judgement, taught: Taught): string;
+  /** Says how a repaired call ended, which releases its event. An unknown or used handle is ignored. */
+  settle(handle: string, succeeded: boolean | undefined): void;
+  /** Reports that a call has bounced in the same way several times in a row. */
+  stuck(source: EventSource, judgement: Judgement, bounces: number): void;
+  rule(key: ProfileKey, mode: string, change: RuleEvent["change"]): void;
+  /** The same object for the same key: keep it, and bump it for every call. */
+  totalsOf(key: ProfileKey): CallTotals;
+  totals(): Iterable<Readonly<CallTotals>>;
+  /** Adds a listener, and returns the function that removes it. */
+  listen(listener: EventListener): () => void;
+  /** Releases the events that still wait for their tools, and writes the log. Exit does the same. */
+  close(): void;
+}
+
+const MAX_TOTALS = 500;
+const OTHER_MODELS: ProfileKey = { host: "*", endpoint: "*", model: "*" };
+
+export function createTelemetry({ now, warn, onEvent, logFile }: TelemetryOptions): Telemetry {
+  const debug = !["", "0", "false"].includes(process.env.TOOLCOACH_DEBUG ?? "");
+  const log = logFile === undefined ? undefined : eventLog(logFile, warn);
+  const listeners = new Set<EventListener>(onEvent ? [onEvent] : []);
+  const waiting = unsettled(deliver);
+  const totals = new Map<string, CallTotals>();
+
+  function failed(error: unknown): void {
+    // The message is left out so that a listener which fails differently each time still warns once.
+    warn(`An event listener threw ${error instanceof Error ? error.name : "a value"}. Tool calls are not affected.`);
+  }
+
+  function deliver(event: CoachEvent): void {
+    log?.add(event);
+    for (const listener of listeners) {
+      try {
+        const returned = listener(event);
+        if (returned instanceof Promise) returned.catch(failed);
+      } catch (error) {
+        failed(error);
+      }
+    }
+  }
+
+  function report(build: () => CoachEvent): string {
+    if (!debug && log === undefined && listeners.size === 0) return "";
+    try {
+      const event = build();
+      // Printed at once: someone who is debugging should not wait for the tool to end.
+      if (debug) console.error(`toolcoach ${JSON.stringify(event)}`);
+      if (event.type === "repair") return waiting.hold(event);
+      deliver(event);
+    } catch (error) {
+      warn(`An event could not be reported: ${String(error)}`);
+    }
+    return "";
+  }
+
+  function common({ host, endpoint, model }: ProfileKey) {
+    return { version: 1, at: now(), host, endpoint, model } as const;
+  }
+
+  function totalsOf(key: ProfileKey): CallTotals {
+    const { host, endpoint, model } = key;
+    const id = `${host}\n${endpoint}\n${model}`;
+    const known = totals.get(id);
+    if (known) return known;
+    if (totals.size >= MAX_TOTALS && key !== OTHER_MODELS) return totalsOf(OTHER_MODELS);
+    const fresh = { host, endpoint, model, clean: 0, repaired: 0, bounced: 0 };
+    totals.set(id, fresh);
+    return fresh;
+  }
+
+  return {
+    call: (source, judgement, taught) => report(() => callEvent(now(), source, judgement, taught)),
+    settle: waiting.settle,
+    stuck(source, { tool, result }, bounces) {
+      if (result.outcome !== "bounced") return;
+      const call = { conversation: source.conversation, tool: tool?.name ?? null, fingerprint: result.fingerprint };
+      report(() => ({ type: "stuck", ...common(source), ...call, bounces }));
+    },
+    rule(key, mode, change) {
+      report(() => ({ type: "rule", ...common(key), mode, change }));
+    },
+    totalsOf,
+    totals: () => totals.values(),
+    listen(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    close() {
+      waiting.releaseAll();
+      log?.flush();
+    },
+  };
+}
