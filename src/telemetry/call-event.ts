@@ -1,12 +1,7 @@
+import type { ProfileKey } from "../../store/index.js";
 import type { Judgement } from "../repair/types.js";
 import type { BounceEvent, RepairEvent } from "./events.js";
 import { valueFreePath } from "./value-free.js";
-
-export interface ProfileKey {
-  readonly host: string;
-  readonly endpoint: string;
-  readonly model: string;
-}
 
 export interface EventSource extends ProfileKey {
   /** A hash of the conversation's id, never the id. */

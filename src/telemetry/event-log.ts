@@ -1,5 +1,4 @@
-import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { appendRotating } from "../../store/file/rotating-file.js";
 import { deferred } from "./deferred.js";
 import type { CoachEvent } from "./events.js";
 
@@ -19,21 +18,15 @@ export function eventLog(file: string, warn: (message: string) => void): EventLo
   let buffer: CoachEvent[] = [];
   const later = deferred(FLUSH_DELAY_MS, flush);
 
-  function append(events: CoachEvent[]): void {
-    // One append is one write, which the system does not interleave with another process's.
-    appendFileSync(file, events.map((event) => `${JSON.stringify(event)}\n`).join(""), { mode: 0o600 });
-    if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) >= ROTATE_AT_BYTES) renameSync(file, `${file}.1`);
-  }
-
   function flush(): void {
     later.cancel();
     const events = buffer;
     if (events.length === 0) return;
     buffer = [];
     try {
-      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
       for (let start = 0; start < events.length; start += EVENTS_PER_WRITE) {
-        append(events.slice(start, start + EVENTS_PER_WRITE));
+        const lines = events.slice(start, start + EVENTS_PER_WRITE).map((event) => `${JSON.stringify(event)}\n`);
+        appendRotating(file, lines.join(""), ROTATE_AT_BYTES);
       }
     } catch (error) {
       warn(`Events are not being logged to ${file}: ${String(error)}`);

@@ -1,10 +1,11 @@
+import { type ProfileKey, profileId } from "../../store/format.js";
 import type { Judgement } from "../repair/types.js";
-import { callEvent, type EventSource, type ProfileKey, type Taught } from "./call-event.js";
+import { callEvent, type EventSource, type Taught } from "./call-event.js";
 import { eventLog } from "./event-log.js";
 import type { CoachEvent, RuleEvent } from "./events.js";
 import { unsettled } from "./unsettled.js";
 
-export type { EventSource, ProfileKey, Taught } from "./call-event.js";
+export type { EventSource, Taught } from "./call-event.js";
 export type { BounceEvent, CoachEvent, RepairEvent, RuleEvent, StuckEvent } from "./events.js";
 
 export type EventListener = (event: CoachEvent) => unknown;
@@ -89,7 +90,7 @@ export function createTelemetry({ now, warn, onEvent, logFile }: TelemetryOption
 
   function totalsOf(key: ProfileKey): CallTotals {
     const { host, endpoint, model } = key;
-    const id = `${host}\n${endpoint}\n${model}`;
+    const id = profileId(key);
     const known = totals.get(id);
     if (known) return known;
     if (totals.size >= MAX_TOTALS && key !== OTHER_MODELS) return totalsOf(OTHER_MODELS);
