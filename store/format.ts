@@ -98,7 +98,7 @@ export function rowsOf<T extends Table>(profile: Profile, table: T): { key: Tabl
     .map((name) => ({ key: partsOf(name).slice(1) as Tables[T]["key"], cells: profile.rows[name] as Cells<T> }));
 }
 
-/** `subject` is a mode for `rule`, `removal` and `silence`, and "" for `probe` and `streak`. */
+/** `subject` is a mode for `rule`, `removal` and `silence`, and "" for the others. */
 export function recordOf<Kind extends RecordKind>(profile: Profile, kind: Kind, subject = "") {
   return profile.records[nameOf(kind, [subject])] as { revision: number; value: RecordValues[Kind] } | undefined;
 }

@@ -69,7 +69,7 @@ export function excessProfiles(profiles: Profile[], now: number): Profile[] {
   if (profiles.length <= MAX_PROFILES && allRows <= MAX_STORED_ROWS) return [];
   const ranked = byWorth(profiles, now, (profile) => ({
     ...rowOf(profile, "total"),
-    records: Object.keys(profile.records).length * 2 ** 40,
+    records: Object.keys(profile.records).filter((name) => !name.startsWith("policy|")).length * 2 ** 40,
   }));
   let rows = 0;
   return ranked.filter((profile, rank) => {

@@ -42,7 +42,17 @@ const ProbeRecord = Type.Object({ at: Time, verdict: Type.Optional(ProbeVerdict)
 /** Parse failures in a row under one revision of the probe record. */
 const StreakRecord = Type.Object({ probeRevision: Count, failures: Count });
 
+/** The policy of the coach that last taught this model, so that a report judges its rules as that coach does. */
+const PolicyRecord = Type.Object({
+  noteEvery: Count,
+  graduateAfter: Count,
+  maxRules: Count,
+  retireAfterDays: Type.Number(),
+  holdout: Type.Number(),
+});
+
 const recordValues = {
+  policy: PolicyRecord,
   rule: RuleRecord,
   removal: RemovalRecord,
   silence: SilenceRecord,
