@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Memo } from "../store.js";
 import { unlessMissing } from "./error-code.js";
-import { appendRotating, previousOf, rotateIf } from "./rotating-file.js";
+import { appendRotating, dropPreviousIf, previousOf, rotateIf } from "./rotating-file.js";
 
 /*
  * Memos are spread by key over small append-only files, one `[key, expiresAt, value]` line each. So a write needs no
@@ -99,9 +99,9 @@ export class MemoFiles {
     const name = names[Math.floor(Math.random() * names.length)];
     if (name === undefined) return;
     const file = join(this.folder, name.replace(/\.1$/, ""));
-    const previous = previousOf(file);
+    const previousExpired = () => liveMemosIn(previousOf(file), now).length === 0;
     // Another process may be appending to the current file, so only the previous one is ever removed.
-    rotateIf(file, () => contentOf(file).length > 0 && liveMemosIn(previous, now).length === 0);
-    if (liveMemosIn(previous, now).length === 0) rmSync(previous, { force: true });
+    rotateIf(file, () => contentOf(file).length > 0 && previousExpired());
+    dropPreviousIf(file, previousExpired);
   }
 }

@@ -1,4 +1,4 @@
-import { appendFileSync, renameSync, statSync } from "node:fs";
+import { appendFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { unlessMissing } from "./error-code.js";
 import { tryLock } from "./lock.js";
@@ -6,15 +6,23 @@ import { makeFolder } from "./make-folder.js";
 
 export const previousOf = (file: string): string => `${file}.1`;
 
-/** Makes `file` the previous one, if that is still due under the lock: a second rotation would drop a whole file. */
-export function rotateIf(file: string, isDue: () => boolean): void {
+/** Asks again under the lock: a second process acting on the same answer would drop a whole file of fresh lines. */
+function ifStillDue(file: string, isDue: () => boolean, act: () => void): void {
   if (!isDue()) return;
   const lock = tryLock(`${file}.lock`);
   try {
-    if (lock && isDue()) renameSync(file, previousOf(file));
+    if (lock && isDue()) act();
   } finally {
     lock?.release();
   }
+}
+
+export function rotateIf(file: string, isDue: () => boolean): void {
+  ifStillDue(file, isDue, () => renameSync(file, previousOf(file)));
+}
+
+export function dropPreviousIf(file: string, isDue: () => boolean): void {
+  ifStillDue(file, isDue, () => rmSync(previousOf(file), { force: true }));
 }
 
 /** Appends in one write, which a local file system does not interleave with another process's. */

@@ -1,0 +1,87 @@
+import { DAY_MS, FORMAT_VERSION, profileId } from "../format.js";
+import type { Batch } from "../store.js";
+import { cellField, type Keys, recordField, stamped } from "./layout.js";
+
+const MAX_MEMOS = 200_000;
+/** How late a writer that never heard the answer may send its batch again. */
+const UNANSWERED_BATCH_MS = 30 * DAY_MS;
+
+/**
+ * `mergeInto`, run by the server in one step. After the clock, the arguments come in fours: an operation, the index of
+ * its key, and two operands. Answers with the stored format version, then the key index of each profile that grew.
+ */
+export const WRITE_SCRIPT = `
+local version = tonumber(redis.call("GET", KEYS[1]))
+if version and version > ${FORMAT_VERSION} then return { version } end
+redis.call("SET", KEYS[1], ${FORMAT_VERSION})
+
+local now = tonumber(ARGV[1])
+local answer = { ${FORMAT_VERSION} }
+local function stamp(text) return text and tonumber(string.match(text, "^[^:]*")) or 0 end
+local size
+
+for i = 2, #ARGV, 4 do
+  local operation, index, a, b = ARGV[i], tonumber(ARGV[i + 1]), ARGV[i + 2], ARGV[i + 3]
+  local key = KEYS[index]
+  if operation == "add" then
+    redis.call("HINCRBYFLOAT", key, a, b)
+  elseif operation == "raise" then
+    if stamp(b) > stamp(redis.call("HGET", key, a)) then redis.call("HSET", key, a, b) end
+  elseif operation == "open" then
+    redis.call("SADD", KEYS[2], a)
+    size = redis.call("HLEN", key)
+  elseif operation == "close" then
+    if redis.call("HLEN", key) > size then table.insert(answer, index) end
+  elseif operation == "memo" then
+    if stamp(redis.call("GET", key)) <= now then
+      redis.call("SET", key, a, "PX", b)
+      redis.call("ZADD", KEYS[3], string.match(a, "^[^:]*"), key)
+    end
+  elseif operation == "once" then
+    if not redis.call("SET", key, 1, "NX", "PX", ${UNANSWERED_BATCH_MS}) then return answer end
+  end
+end
+
+redis.call("ZREMRANGEBYSCORE", KEYS[3], "-inf", ARGV[1])
+for _ = ${MAX_MEMOS} + 1, redis.call("ZCARD", KEYS[3]) do
+  redis.call("DEL", redis.call("ZPOPMIN", KEYS[3])[1])
+end
+return answer
+`;
+
+export interface ScriptInput {
+  readonly keys: string[];
+  readonly arguments: string[];
+}
+
+export function scriptInput(names: Keys, batch: Batch): ScriptInput {
+  const keys = [names.version, names.profiles, names.memos];
+  const operands = [String(batch.at)];
+  const onLastKey = (operation: string, a = "", b = "") => operands.push(operation, String(keys.length), a, b);
+
+  // Memos alone need no marker: writing one again changes nothing.
+  if (batch.deltas.length > 0) {
+    keys.push(names.batch(batch.id));
+    onLastKey("once");
+  }
+  for (const delta of batch.deltas) {
+    const id = profileId(delta);
+    keys.push(names.profile(id));
+    onLastKey("open", id);
+    for (const [row, cells] of Object.entries(delta.rows)) {
+      for (const [cell, value] of Object.entries(cells)) {
+        if (value) onLastKey(cell === "at" ? "raise" : "add", cellField(row, cell), String(value));
+      }
+    }
+    for (const [name, { revision, value }] of Object.entries(delta.records)) {
+      onLastKey("raise", recordField(name), stamped(revision, value));
+    }
+    onLastKey("close");
+  }
+  for (const { key, value, expiresAt } of batch.memos) {
+    if (expiresAt <= batch.at) continue;
+    keys.push(names.memo(key));
+    onLastKey("memo", stamped(expiresAt, value), String(Math.ceil(expiresAt - batch.at)));
+  }
+  return { keys, arguments: operands };
+}
