@@ -1,0 +1,21 @@
+import { scanValue } from "../repair/syntax/scan.js";
+import { writeJson } from "../repair/syntax/write.js";
+
+const LONG_NUMBER = /[:,[]\s*-?\d(?:[\d.]{15}|[\d.]{0,15}[eE][+-]?\d{3})/;
+
+/** Whether `JSON.parse` might change a number in this text. */
+export function mayLoseDigits(text: string): boolean {
+  return LONG_NUMBER.test(text);
+}
+
+/** Strict `JSON.parse`, except that a number which a double would change keeps its digits for `writeExact`. */
+export function parseExact(text: string): unknown {
+  const value: unknown = JSON.parse(text);
+  if (!mayLoseDigits(text)) return value;
+  const scanned = scanValue(text);
+  return scanned.ok ? scanned.value : value;
+}
+
+export function writeExact(value: unknown): string {
+  return writeJson(value);
+}
