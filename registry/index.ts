@@ -1,0 +1,11 @@
+export { builtInModes } from "./built-in.js";
+export * from "./mode.js";
+export { lenientPass } from "./modes/lenient-pass.js";
+export { LINK_MARK } from "./modes/markdown-link-unwrap.js";
+export { impliedValues } from "./modes/paired-default-fill.js";
+export type { Quirk } from "./modes/syntax.js";
+export { textCallExtract } from "./modes/text-call-extract.js";
+export { fitsDouble, JSON_NUMBER } from "./numbers.js";
+export { isPathField, PATH_KEYWORD } from "./roles.js";
+export { fold, meansNothing, TEMPLATE_TOKEN } from "./spelling.js";
+export * from "./values.js";

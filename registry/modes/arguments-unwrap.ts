@@ -1,0 +1,29 @@
+import { fields, string } from "../case-schemas.js";
+import { merged } from "../keys.js";
+import { defineMode } from "../mode.js";
+import { type Fields, without } from "../values.js";
+import { objectIn, wrapperKeyOf } from "../wrappers.js";
+
+const schema = fields({ path: string }, { mode: string });
+
+export const argumentsUnwrap = defineMode<Fields>({
+  name: "argumentsUnwrap",
+  summary: "An undeclared `arguments`, `args`, `parameters` or like wrapper is opened. Also on all-optional tools.",
+  step: "reshape",
+  onValid: true,
+  errorSignature: { expected: ["object"], received: ["object"], where: (site) => site.position === "root" },
+  guard: (outer, scene) => wrapperKeyOf(outer, scene) !== undefined,
+  transform(outer, scene) {
+    const wrapper = wrapperKeyOf(outer, scene) ?? "";
+    const inner = objectIn(outer[wrapper], scene) ?? {};
+    return merged([...Object.entries(without(outer, [wrapper])), ...Object.entries(inner)]);
+  },
+  cases: [
+    { schema, sent: '{"arguments":{"path":"a"}}', ran: { path: "a" } },
+    { schema, sent: '{"mode":"r","args":{"params":"{\\"path\\":\\"a\\"}"}}', ran: { mode: "r", path: "a" } },
+    { schema: fields({}, { state: string }), sent: '{"input":{"state":"open"}}', ran: { state: "open" } },
+    { schema, sent: '{"mode":"r","args":{"path":"a","mode":"w"}}', ran: "bounces" },
+    { schema: fields({}, { args: { type: "object" }, x: string }), sent: '{"args":{"x":"1"}}', ran: "untouched" },
+    { schema: { type: "object" }, sent: '{"args":{"x":"1"}}', ran: "untouched" },
+  ],
+});

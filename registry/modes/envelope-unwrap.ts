@@ -1,0 +1,67 @@
+import { fields, string } from "../case-schemas.js";
+import { merged } from "../keys.js";
+import { defineMode, type Scene, UNCERTAIN } from "../mode.js";
+import { type Fields, isRecord, own, soleEntry, without } from "../values.js";
+import { mayOpen, namesTool, objectIn, TOOL_NAME_KEYS, wrapperKeyOf } from "../wrappers.js";
+
+/** The call inside `{ type: "function", function: { name, arguments } }`, or the envelope itself. */
+function callIn(envelope: Fields, { shape }: Scene): Fields {
+  const nested = own(envelope, "function");
+  if (!isRecord(nested) || shape.declares("function")) return envelope;
+  const call = merged([...Object.entries(without(envelope, ["function"])), ...Object.entries(nested)]);
+  return call === UNCERTAIN ? envelope : call;
+}
+
+/** A declared `name` beside a wrapper is an ordinary sibling, unless it holds the tool's own name. */
+const nameKeysOf = (call: Fields, scene: Scene): string[] =>
+  TOOL_NAME_KEYS.filter(
+    (key) => typeof own(call, key) === "string" && (!scene.shape.declares(key) || namesTool(call[key], scene)),
+  );
+
+function underToolName(envelope: Fields, scene: Scene): Fields | undefined {
+  const [key = "", value] = soleEntry(envelope) ?? [];
+  const inner = namesTool(key, scene) && !scene.shape.declares(key) ? objectIn(value, scene) : undefined;
+  return mayOpen(inner, scene) ? inner : undefined;
+}
+
+const isFraming = (key: string, value: unknown): boolean =>
+  key === "type"
+    ? value === "function" || value === "tool_use"
+    : key === "id" && /^(?:call|toolu)_/.test(String(value));
+
+const search = { tools: ["search"], schema: fields({ query: string }) };
+
+export const envelopeUnwrap = defineMode<Fields>({
+  name: "envelopeUnwrap",
+  summary: "A whole call repeated inside its arguments is opened. One that names another tool bounces.",
+  step: "reshape",
+  onValid: true,
+  errorSignature: { expected: ["object"], received: ["object"], where: (site) => site.position === "root" },
+  guard(envelope, scene) {
+    const call = callIn(envelope, scene);
+    const isCall = nameKeysOf(call, scene).length > 0 && wrapperKeyOf(call, scene) !== undefined;
+    return isCall || underToolName(envelope, scene) !== undefined;
+  },
+  transform(envelope, scene) {
+    const call = callIn(envelope, scene);
+    const wrapper = wrapperKeyOf(call, scene);
+    if (wrapper === undefined) return underToolName(envelope, scene);
+    const nameKeys = nameKeysOf(call, scene);
+    const framing = [...nameKeys, ...Object.keys(call).filter((key) => isFraming(key, call[key]))];
+    if (framing.some((key) => scene.shape.declares(key))) return UNCERTAIN;
+    if (!nameKeys.every((key) => namesTool(call[key], scene))) return UNCERTAIN;
+    const siblings = without(call, [wrapper, ...framing]);
+    return merged([...Object.entries(siblings), ...Object.entries(objectIn(call[wrapper], scene) ?? {})]);
+  },
+  cases: [
+    { ...search, sent: '{"name":"search","arguments":{"query":"a"}}', ran: { query: "a" } },
+    { ...search, sent: '{"search":{"query":"a"}}', ran: { query: "a" } },
+    {
+      ...search,
+      sent: '{"type":"function","function":{"name":"search","arguments":"{\\"query\\":\\"a\\"}"}}',
+      ran: { query: "a" },
+    },
+    { ...search, sent: '{"name":"purge","arguments":{"query":"a"}}', ran: "bounces" },
+    { schema: fields({ name: string, city: string }), sent: '{"name":"tool","args":{"city":"Oslo"}}', ran: "bounces" },
+  ],
+});

@@ -1,0 +1,65 @@
+import { fields, integer, listOf, string } from "../case-schemas.js";
+import { respellingsOf, undeclaredKeys } from "../keys.js";
+import { defineMode, type Shape, UNCERTAIN } from "../mode.js";
+import type { Fields } from "../values.js";
+
+const PATH_KEY = /^[^.[\]]+(?:\.[^.[\]]+|\[[^.[\]]+\]){1,32}$/;
+
+const stepsOf = (key: string): string[] => key.split(/[.[\]]+/).filter(Boolean);
+
+const isFlattened = (key: string, shape: Shape): boolean =>
+  PATH_KEY.test(key) && !shape.declares(key) && respellingsOf(stepsOf(key)[0] ?? "", shape).length > 0;
+
+/** A level under construction. No value that a model sends is one. */
+class Level extends Map<string, unknown> {}
+
+/** False when the path collides with another. */
+function place(root: Level, steps: readonly string[], value: unknown): boolean {
+  let level = root;
+  for (const step of steps.slice(0, -1)) {
+    if (!level.has(step)) level.set(step, new Level());
+    const next = level.get(step);
+    if (!(next instanceof Level)) return false;
+    level = next;
+  }
+  const last = steps.at(-1) ?? "";
+  return !level.has(last) && Boolean(level.set(last, value));
+}
+
+function built(level: unknown): unknown {
+  if (!(level instanceof Level)) return level;
+  const entries = [...level].map(([step, inner]) => [step, built(inner)] as const);
+  if (entries.some(([, value]) => value === UNCERTAIN)) return UNCERTAIN;
+  const object = Object.fromEntries(entries);
+  if (!entries.some(([step]) => /^\d+$/.test(step))) return object;
+  // A gap in the indexes means that an item went missing.
+  return entries.every((_, index) => level.has(String(index))) ? Object.values(object) : UNCERTAIN;
+}
+
+const schema = fields({ rows: listOf(fields({ id: integer })) }, { page: fields({ title: string }) });
+
+export const flattenedKeysExpand = defineMode<Fields>({
+  name: "flattenedKeysExpand",
+  summary: "Keys written as paths, such as `a[0].b`, become nested values. A gap or a collision bounces.",
+  step: "reshape",
+  errorSignature: {
+    expected: ["object"],
+    received: ["object"],
+    where: ({ shape }) =>
+      [...shape.properties.values()].some(({ kinds }) => kinds?.has("array") || kinds?.has("object")),
+  },
+  guard: (flat, { shape }) => undeclaredKeys(flat, shape).some((key) => isFlattened(key, shape)),
+  transform(flat, { shape }) {
+    const root = new Level();
+    const fits = Object.keys(flat).every((key) =>
+      place(root, isFlattened(key, shape) ? stepsOf(key) : [key], flat[key]),
+    );
+    return fits ? built(root) : UNCERTAIN;
+  },
+  cases: [
+    { schema, sent: '{"rows[0].id":7,"page.title":"a"}', ran: { rows: [{ id: 7 }], page: { title: "a" } } },
+    { schema, sent: '{"rows.1.id":8,"rows.0.id":7}', ran: { rows: [{ id: 7 }, { id: 8 }] } },
+    { schema, sent: '{"rows[1].id":7}', ran: "bounces" },
+    { schema, sent: '{"rows[0]":{"id":1},"rows[0].id":7}', ran: "bounces" },
+  ],
+});

@@ -1,0 +1,24 @@
+import { fields, string } from "../case-schemas.js";
+import { defineMode } from "../mode.js";
+import { isPathField } from "../roles.js";
+
+/** Every path that this mode changes holds this, so the fast path needs to look for nothing else. */
+export const LINK_MARK = "](";
+const SELF_LINK = /\[([^[\]]+)\]\((?:https?:\/\/)?\1\/?\)/g;
+
+const schema = fields({ path: string }, { text: string });
+
+export const markdownLinkUnwrap = defineMode<string>({
+  name: "markdownLinkUnwrap",
+  summary: "In a path field, a markdown link whose text equals its address becomes the text. Also on valid calls.",
+  step: "coerce",
+  onValid: true,
+  errorSignature: { expected: ["string"], received: ["string"], where: isPathField },
+  guard: (path) => path.includes(LINK_MARK) && path.search(SELF_LINK) >= 0,
+  transform: (path) => path.replace(SELF_LINK, "$1"),
+  cases: [
+    { schema, sent: '{"path":"docs/[a.md](http://a.md)"}', ran: { path: "docs/a.md" } },
+    { schema, sent: '{"path":"[a.md](http://b.md)"}', ran: "untouched" },
+    { schema, sent: '{"path":"a","text":"[a.md](http://a.md)"}', ran: "untouched" },
+  ],
+});

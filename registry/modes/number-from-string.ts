@@ -1,0 +1,21 @@
+import { fields, integer, number } from "../case-schemas.js";
+import { defineMode, UNCERTAIN } from "../mode.js";
+import { numberIn, spellsNumber } from "../numbers.js";
+
+const schema = fields({ limit: integer });
+
+export const numberFromString = defineMode<string>({
+  name: "numberFromString",
+  summary: "A quoted number becomes the number, by JSON's grammar, and only if its value is unchanged.",
+  step: "coerce",
+  errorSignature: { expected: ["integer", "number"], received: ["string"], where: (site) => site.position === "field" },
+  guard: spellsNumber,
+  transform: (text) => numberIn(text) ?? UNCERTAIN,
+  cases: [
+    { schema, sent: '{"limit":"42"}', ran: { limit: 42 } },
+    { schema: fields({ ratio: number }), sent: '{"ratio":"-1.50e1"}', ran: { ratio: -15 } },
+    ...["4.5", "0x10", "007", "1,000", "5s", "9007199254740993", "1e999"].map(
+      (text) => ({ schema, sent: `{"limit":"${text}"}`, ran: "bounces" }) as const,
+    ),
+  ],
+});

@@ -1,0 +1,36 @@
+import { fields, string } from "../case-schemas.js";
+import { merged } from "../keys.js";
+import { defineMode, UNCERTAIN } from "../mode.js";
+import { type Fields, isRecord, KINDS, own, without } from "../values.js";
+import { mayOpen } from "../wrappers.js";
+
+const isSchema = (value: unknown): boolean => isRecord(value) && KINDS.some((kind) => kind === own(value, "type"));
+
+function isSchemaKeyword(key: string, value: unknown): boolean {
+  if (key === "type") return value === "object" || value === "dict";
+  return (key === "required" && Array.isArray(value)) || key === "additionalProperties" || key === "$schema";
+}
+
+const schema = fields({ query: string });
+
+export const schemaEchoUnwrap = defineMode<Fields>({
+  name: "schemaEchoUnwrap",
+  summary: "Values placed under `properties`, in the shape of the schema, are lifted out.",
+  step: "reshape",
+  onValid: true,
+  errorSignature: { expected: ["object"], received: ["object"], where: ({ shape }) => !shape.declares("properties") },
+  guard(echo, scene) {
+    const values = own(echo, "properties");
+    return isRecord(values) && (scene.failing || scene.position === "root") && mayOpen(values, scene);
+  },
+  transform(echo, { shape }) {
+    const values = Object.entries(echo.properties as Fields);
+    const keywords = Object.keys(echo).filter((key) => isSchemaKeyword(key, echo[key]));
+    if (values.some(([, value]) => isSchema(value)) || keywords.some((key) => shape.declares(key))) return UNCERTAIN;
+    return merged([...Object.entries(without(echo, ["properties", ...keywords])), ...values]);
+  },
+  cases: [
+    { schema, sent: '{"type":"object","properties":{"query":"a"}}', ran: { query: "a" } },
+    { schema, sent: '{"type":"object","properties":{"query":{"type":"string"}}}', ran: "bounces" },
+  ],
+});

@@ -1,0 +1,77 @@
+import { boolean, fields, integer, string } from "../case-schemas.js";
+import { defineMode, type ModeCase } from "../mode.js";
+
+const schema = fields({ text: string }, { all: boolean, max: integer });
+const reads = (sent: string, ran: ModeCase["ran"]): ModeCase => ({ schema, sent, ran });
+
+const entries = {
+  pythonLiteralParse: {
+    summary: "A Python literal (single quotes, `True`, `None`, tuples) is read as the same JSON value.",
+    cases: [
+      reads("{'text': 'True', 'all': True}", { text: "True", all: true }),
+      reads(String.raw`{'text': 'it\'s "so"\n'}`, { text: `it's "so"\n` }),
+      reads(`{"text": '''a'b'''}`, { text: "a'b" }),
+      reads("{'text': 'it's'}", "bounces"),
+      reads("{'text': name}", "bounces"),
+      reads("{'text': 'a', 'max': 2*3}", "bounces"),
+    ],
+  },
+  controlCharacterKeep: {
+    summary: "A raw line break or tab inside a string is kept as that character.",
+    cases: [reads('{"text":"a\tb"}', { text: "a\tb" }), reads('{"text":"a\nb', "bounces")],
+  },
+  backslashKeep: {
+    summary: "Backslashes that JSON does not know, as in a regex or a Windows path, are kept. A doubtful mix bounces.",
+    cases: [
+      reads(String.raw`{"text":"\bv\d+\."}`, { text: String.raw`\bv\d+\.` }),
+      reads(String.raw`{"text":"C:\Users\tom\new"}`, { text: String.raw`C:\Users\tom\new` }),
+      reads(String.raw`{"text":"src\Lib\new"}`, "bounces"),
+      reads(String.raw`{"text":"C:\new","more":"\d"}`, "bounces"),
+    ],
+  },
+  looseJsonParse: {
+    summary: "Unquoted keys, trailing commas, comments and escapes between tokens are read past.",
+    cases: [
+      reads('{text: "a, // b",}', { text: "a, // b" }),
+      reads('{"text": "a", // why\n "max": /* few */ 2\\n}', { text: "a", max: 2 }),
+      reads('{text: "a" max: 2}', "bounces"),
+      reads('{text: "a", text: "b"}', "bounces"),
+    ],
+  },
+  codeFenceStrip: {
+    summary: "A markdown fence around the arguments is removed.",
+    cases: [reads('```json {"text":"a"}```', { text: "a" }), reads('Try:\n```json\n{"text":"a"}\n```', "bounces")],
+  },
+  strayTokenStrip: {
+    summary: "Template tokens and spare closing brackets around complete arguments are removed.",
+    cases: [
+      reads('{"text":"a"}}</tool_call>', { text: "a" }),
+      reads('{"text":<|"|>say "hi"<|"|>}', { text: 'say "hi"' }),
+      reads('{"text":"a"},"all":false}', "bounces"),
+    ],
+  },
+  repeatedObjectCollapse: {
+    summary: "The same arguments sent several times over, or after `{}`, are used once. Differing ones bounce.",
+    cases: [
+      reads('{"text":"a"}{"text":"a"}', { text: "a" }),
+      reads('{}{"text":"a"}', { text: "a" }),
+      reads('{"text":"a"}{"text":"b"}', "bounces"),
+      reads('{"text":"a"}{"text":"a', "bounces"),
+    ],
+  },
+  emptyArgumentsFill: {
+    summary: "No arguments at all become `{}`, unless the reply was cut off.",
+    cases: [
+      { schema: fields({}), sent: "", ran: {} },
+      { schema: fields({}), sent: "null", ran: {} },
+      reads("", "bounces"),
+    ],
+  },
+} satisfies Record<string, { summary: string; cases: ModeCase[] }>;
+
+/** The departures from JSON that the scanner reads past. */
+export type Quirk = keyof typeof entries;
+
+export const syntaxModes = Object.entries(entries).map(([name, entry]) =>
+  defineMode({ name, step: "syntax", ...entry }),
+);

@@ -1,0 +1,33 @@
+export const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+
+/** One spelling for each decimal value: `120.0` and `1.2e2` both give `12e1`. */
+function canonical(digits: string): string {
+  const [mantissa = "", exponent = "0"] = digits.toLowerCase().split("e");
+  const [whole = "", fraction = ""] = mantissa.replace(/^[+-]/, "").split(".");
+  const all = whole + fraction;
+  const first = all.search(/[1-9]/);
+  if (first < 0) return "0";
+  let end = all.length;
+  while (all[end - 1] === "0") end--;
+  return `${all.slice(first, end)}e${Number(exponent) + whole.length - end}`;
+}
+
+/** Whether the double nearest to these digits is still the number that was written. */
+export function fitsDouble(digits: string): boolean {
+  const value = Number(digits);
+  if (!Number.isFinite(value)) return false;
+  const isLargeInteger = Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  if (!isLargeInteger && String(value) === digits) return true;
+  const written = canonical(digits);
+  if (canonical(String(value)) !== written) return false;
+  // Past 2^53 a double can print the right digits and still hold another integer.
+  return !isLargeInteger || !/^-?\d+$/.test(digits) || BigInt(value) === BigInt(digits);
+}
+
+/** The number that a string spells by JSON's grammar, unless a double would change it. */
+export function numberIn(text: string): number | undefined {
+  const digits = text.trim();
+  return JSON_NUMBER.test(digits) && fitsDouble(digits) ? Number(digits) : undefined;
+}
+
+export const spellsNumber = (text: string): boolean => JSON_NUMBER.test(text.trim());

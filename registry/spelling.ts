@@ -1,0 +1,39 @@
+/**
+ * A name without its case and without the separators between its words. A leading or trailing mark and a separator
+ * between digits stay, because `-name`, `A-`, `_id` and `1_0` do not mean `name`, `A`, `id` and `10`.
+ */
+export function fold(name: string): string {
+  return name
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_.-]+/g, (marks: string, at: number, text: string) => {
+      const before = text[at - 1];
+      const after = text[at + marks.length];
+      if (before === undefined || after === undefined) return marks;
+      return /\d\d/.test(before + after) ? marks : "";
+    });
+}
+
+/** The lower-case words of `runShellCommand` or `run_shell_command`. */
+export function wordsOf(name: string): string[] {
+  return name
+    .replace(/([a-z\d])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter(Boolean);
+}
+
+/** A chat template's special token, such as `<|channel|>`, or one of the tags that call formats use. */
+export const TEMPLATE_TOKEN =
+  /<[|｜][^<>\s]{1,40}>|<[\w]{1,40}\|>|<\/[\w:.｜|-]{1,40}>|<(?:tool_call|function_call|arg_key|arg_value)>/;
+
+const NULL_WORDS = new Set(["null", "NULL", "None"]);
+
+/** Lower-case `none` is left out: it is too often a choice, as in `access: "none"`. */
+export const isNullWord = (text: string): boolean => NULL_WORDS.has(text.trim());
+
+export const meansNothing = (text: string): boolean => isNullWord(text) || text.trim() === "";
+
+/** Text that opens a list, an object or a tuple, perhaps inside a code fence or a second layer of quotes. */
+export const startsLikeStructure = (text: string): boolean =>
+  /^\s*(?:(?:```\w*\s*|\\*["'])?[[{]|\(\s*(?:["'[({)]|-?\d[\d.]*\s*,))/.test(text);

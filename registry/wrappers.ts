@@ -1,0 +1,53 @@
+import { speaksOf } from "./keys.js";
+import type { Scene, Shape } from "./mode.js";
+import { fold } from "./spelling.js";
+import { type Fields, isEmptyRecord, isRecord, soleEntry } from "./values.js";
+
+const WRAPPER_KEYS = new Set(["arguments", "args", "parameters", "params", "input", "kwargs", "toolinput", "toolargs"]);
+const ITEM_KEYS = new Set(["item", "items", "element", "elements"]);
+export const TOOL_NAME_KEYS = ["name", "tool", "tool_name", "toolName", "function", "recipient_name"];
+
+export const isWrapperKey = (key: string, shape: Shape): boolean => WRAPPER_KEYS.has(fold(key)) && !shape.declares(key);
+
+/** The object that a value is, or spells. */
+export function objectIn(value: unknown, scene: Scene): Fields | undefined {
+  const content = typeof value === "string" && /^\s*\{/.test(value) ? scene.parse(value) : value;
+  return isRecord(content) ? content : undefined;
+}
+
+/** Whether an object holds this tool's arguments, directly or under further wrappers. */
+function holdsArguments(fields: Fields, scene: Scene): boolean {
+  return (
+    speaksOf(fields, scene.shape, scene.tool) ||
+    Object.entries(fields).some(([key, value]) => {
+      const inner = isWrapperKey(key, scene.shape) && objectIn(value, scene);
+      return inner && holdsArguments(inner, scene);
+    })
+  );
+}
+
+/** A valid call is opened only where the tool, having no required field, would silently ignore the contents. */
+export function mayOpen(inner: Fields | undefined, scene: Scene): inner is Fields {
+  if (!inner) return false;
+  if (!scene.failing) return scene.shape.required.size === 0 && holdsArguments(inner, scene);
+  return isEmptyRecord(inner) || scene.shape.properties.size === 0 || holdsArguments(inner, scene);
+}
+
+/** The undeclared key under which an object holds the real arguments. */
+export function wrapperKeyOf(fields: Fields, scene: Scene): string | undefined {
+  return Object.keys(fields).find(
+    (key) => isWrapperKey(key, scene.shape) && mayOpen(objectIn(fields[key], scene), scene),
+  );
+}
+
+export function namesTool(value: unknown, { tool }: Scene): boolean {
+  return typeof value === "string" && fold(value.replace(/^functions\./, "")) === fold(tool.name);
+}
+
+/** `{ item: ... }` as XML leaves it, or the field's own key once more, where the items declare no such key. */
+export function isListWrapper(fields: Fields, { shape, key }: Scene): boolean {
+  const [wrapper] = soleEntry(fields) ?? [];
+  if (wrapper === undefined || !(ITEM_KEYS.has(wrapper) || wrapper === key)) return false;
+  const item = shape.item(0);
+  return ![item, ...item.branches].some((candidate) => candidate.declares(wrapper));
+}

@@ -1,0 +1,46 @@
+const JSON_ESCAPES: Record<string, string> = {
+  b: "\b",
+  f: "\f",
+  n: "\n",
+  r: "\r",
+  t: "\t",
+  "/": "/",
+  "\\": "\\",
+  '"': '"',
+};
+const JSON_ESCAPE = /\\(u[\da-fA-F]{4}|.)/gs;
+const PYTHON_ESCAPE = /\\(u[\da-fA-F]{4}|x[\da-fA-F]{2}|U(?:000[\da-fA-F]|0010)[\da-fA-F]{4}|.)/gs;
+/** `C:\` or `.\`, with a backslash that was not doubled. */
+const BARE_WINDOWS_PATH = /^(?:[A-Za-z]:|\.\.?)\\(?!\\)/;
+
+export interface Unescaped {
+  readonly text: string;
+  /** `kept`: the model did not escape its backslashes. `doubtful`: legal, but it reads as if it had not. */
+  readonly backslashes: "decoded" | "kept" | "doubtful";
+}
+
+function decoded(code: string, python: boolean): string | undefined {
+  if (code.length > 1) return String.fromCodePoint(Number.parseInt(code.slice(1), 16));
+  if (python && (code === "'" || code === "/")) return code === "'" ? code : undefined;
+  return JSON_ESCAPES[code];
+}
+
+/**
+ * The content of a string literal. One unknown escape shows that the model was not escaping at all, so a `\n` or `\\`
+ * beside it has two readings and gives undefined, except in a Windows path, where no control character belongs.
+ */
+export function unescaped(source: string, python: boolean): Unescaped | undefined {
+  const unknown = new Set<string>();
+  const known = new Set<string>();
+  const text = source.replace(python ? PYTHON_ESCAPE : JSON_ESCAPE, (_, code: string) => {
+    const character = decoded(code, python);
+    (character === undefined ? unknown : known).add(code.charAt(0));
+    return character ?? "";
+  });
+  const isPath = BARE_WINDOWS_PATH.test(source) && !["\\", '"', "'"].some((code) => known.has(code));
+  if (unknown.size === 0) return { text, backslashes: isPath || known.has("b") ? "doubtful" : "decoded" };
+  if (isPath) return { text: source, backslashes: "kept" };
+  // In JSON, \' may be a needless escape or a shell's own. Nobody means a backspace by \b.
+  if (unknown.has("'") || [...known].some((code) => !`b"'`.includes(code))) return undefined;
+  return { text: source.replace(/\\(["'])/g, "$1"), backslashes: "kept" };
+}
