@@ -1,0 +1,67 @@
+import type { ModelHealth } from "../types.js";
+import { counted, figure, outOf, percent, printable } from "../words.js";
+import { type Draft, surelyAbove } from "./draft.js";
+
+const TOLERABLE_SHARE = 0.05;
+
+const BOUNCE_ADVICE = new Map([
+  ["cut-off", "Raise the output token limit, or let the tool take its input in smaller pieces."],
+  ["unknown-tool", "Check that the prompt and the history name only tools that are offered."],
+  ["unparsable", "Check the server's chat template and tool-call parser for this model."],
+  ["over-limit", "Let the tool take its input in smaller pieces."],
+]);
+const INVALID_ADVICE = "Spell that out in the tool's description, or add an alias or a mode of your own.";
+
+function* bounceFindings({ calls, bounced, unrepaired, afterBounce, extraRequests }: ModelHealth): Iterable<Draft> {
+  const [shape] = unrepaired;
+  if (shape && surelyAbove(TOLERABLE_SHARE, bounced, calls)) {
+    const commonest = [shape.tool, shape.summary || shape.reason].filter(Boolean).map(printable).join(" ");
+    yield {
+      kind: "frequent-bounces",
+      ...(shape.tool && { tool: shape.tool }),
+      weight: bounced,
+      message: `${percent(bounced, calls)} of calls bounce. Commonest (${outOf(shape.bounced, bounced)}): ${commonest}.`,
+      advice: BOUNCE_ADVICE.get(shape.reason) ?? INVALID_ADVICE,
+    };
+  }
+  const { recovered, unrecovered } = afterBounce;
+  if (surelyAbove(0.5, unrecovered, recovered + unrecovered)) {
+    yield {
+      kind: "poor-recovery",
+      weight: unrecovered,
+      message: `only ${outOf(recovered, recovered + unrecovered)} next tries after a bounce could run.`,
+      advice: 'Simplify the tools that bounce, or switch to a stronger model on the "stuck" event.',
+    };
+  }
+  if (surelyAbove(TOLERABLE_SHARE, extraRequests, calls)) {
+    yield {
+      kind: "extra-requests",
+      weight: extraRequests,
+      message: `bounces cost ${counted(extraRequests, "extra request")} over ${counted(calls, "call")}.`,
+      advice: "Fix the commonest unrepaired shapes, or lower the adapter's retries option.",
+      command: ["health"],
+    };
+  }
+}
+
+function* textFindings({ probe, textCalls: { leaked, parsed } }: ModelHealth): Iterable<Draft> {
+  if (probe?.stale) {
+    yield {
+      kind: "stale-probe",
+      weight: 1,
+      message: `its probe verdict (${probe.calls}) is stale: calls written as text keep failing to parse.`,
+      advice: "Run toolcoach probe for this model again, or clear the verdict with its --reset.",
+    };
+  }
+  const turnedOn = parsed > 0 || probe?.calls === "extract" || probe?.calls === "protocol";
+  if (leaked > 0 && !turnedOn) {
+    yield {
+      kind: "text-leak",
+      weight: leaked,
+      message: `${figure(leaked)} of its replies held a tool call written as text, which did not run.`,
+      advice: 'To run such calls, set the option textCalls to "extract", or let toolcoach probe decide.',
+    };
+  }
+}
+
+export const trafficFindings = (model: ModelHealth): Draft[] => [...bounceFindings(model), ...textFindings(model)];

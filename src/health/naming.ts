@@ -1,0 +1,33 @@
+import { joinArgv } from "../../registry/shell-words.js";
+import type { ProfileKey } from "../../store/index.js";
+import { groupBy } from "./counts.js";
+import { printable } from "./words.js";
+
+export interface Naming {
+  /** The model's name, with its endpoint and host only where another model shares that name. */
+  label(key: ProfileKey): string;
+  /** A `toolcoach` command line that ends with the flags that pick this model. */
+  command(key: ProfileKey, ...words: string[]): string | null;
+}
+
+const QUALIFIERS = ["endpoint", "host"] as const;
+
+export function namingOf(keys: readonly ProfileKey[]): Naming {
+  const needed = new Map(
+    [...groupBy(keys, ({ model }) => model)].map(([model, namesakes]) => [
+      model,
+      QUALIFIERS.filter((part) => namesakes.some((key) => key[part] !== namesakes[0][part])),
+    ]),
+  );
+  const partsOf = (key: ProfileKey) => needed.get(key.model) ?? [];
+  return {
+    label(key) {
+      const qualifiers = partsOf(key).map((part) => printable(key[part]) || `no ${part}`);
+      return printable(key.model) + (qualifiers.length > 0 ? ` (${qualifiers.join(", ")})` : "");
+    },
+    command(key, ...words) {
+      const flags = (["model", ...partsOf(key)] as const).flatMap((part) => [`--${part}`, key[part]]);
+      return joinArgv(["toolcoach", ...words, ...flags].map(printable)) ?? null;
+    },
+  };
+}
