@@ -1,0 +1,3 @@
+export { createExtractor, type Extraction, type Extractor, extractCalls, type TextCall } from "./extractor.js";
+export type { PrimerVariant } from "./grammar.js";
+export { primer, writeCall, writeResult } from "./protocol.js";

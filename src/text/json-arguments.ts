@@ -1,0 +1,19 @@
+import type { Cursor } from "./cursor.js";
+import { type Found, stuck } from "./dialect.js";
+import { takeFence } from "./fence.js";
+import { closesCalls, endsHere, nextTag, seekTag, type Tag } from "./tags.js";
+
+/** Reads the JSON that follows a tool's name. It stays the model's own text, for the judge to repair and count. */
+export function jsonArguments(cursor: Cursor, name: string, closer: (tag: Tag) => boolean = closesCalls): Found {
+  if (cursor.ahead(() => nextTag(cursor, closer))) return { name, text: "{}" };
+  if (endsHere(cursor)) cursor.at = cursor.text.length;
+  const fence = takeFence(cursor);
+  cursor.space();
+  const start = cursor.at;
+  if (!cursor.value().ok) return stuck(cursor, name, start);
+  // An object that follows at once is a repeat or a rival, which the judge decides.
+  if (cursor.peek() === "{") cursor.at = seekTag(cursor, closer)?.start ?? cursor.at;
+  const text = cursor.since(start);
+  if (fence) takeFence(cursor);
+  return { name, text };
+}
