@@ -1,0 +1,79 @@
+import { once } from "node:events";
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { setImmediate } from "node:timers/promises";
+import { onTestFinished } from "vitest";
+import { type Api, eventStream, type ScriptedReply, wireReply } from "./wire-replies.js";
+
+export interface SeenRequest {
+  method: string;
+  path: string;
+  headers: IncomingHttpHeaders;
+  text: string;
+  /** The parsed body, when it is JSON. */
+  body;
+}
+
+/** A reply in the API that the request's path names, or a function that answers by hand or returns such a reply. */
+export type Step = ScriptedReply | ((response: ServerResponse, request: SeenRequest) => unknown);
+
+function apiOf(path: string): Api {
+  return path.includes("/messages") ? "messages" : path.includes("/responses") ? "responses" : "chat";
+}
+
+function parsed(body: string) {
+  try {
+    return JSON.parse(body);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * A model server on loopback that plays `script`, one step a request, and then says "Done." to every other. Streams
+ * are split at arbitrary bytes, the same ones for the same `seed`. It closes when the test ends.
+ */
+export async function scriptedServer(script: Step[] = [], { seed = 1 } = {}) {
+  const steps = [...script];
+  const requests: SeenRequest[] = [];
+  let state = seed;
+
+  async function play(reply: ScriptedReply, request: SeenRequest, response: ServerResponse) {
+    const { whole, events } = wireReply(apiOf(request.path), reply);
+    const streaming = request.body?.stream === true;
+    response.writeHead(200, { "content-type": streaming ? "text/event-stream" : "application/json" });
+    const bytes = Buffer.from(streaming ? eventStream(events) : JSON.stringify(whole));
+    for (let at = 0; at < bytes.length; ) {
+      state = (state * 48271) % 2147483647;
+      const end = at + 1 + (state % 300);
+      response.write(bytes.subarray(at, end));
+      at = end;
+      await setImmediate();
+    }
+    response.end();
+  }
+
+  const server = createServer(async (incoming, response) => {
+    const body = await text(incoming);
+    const request = {
+      method: incoming.method,
+      path: incoming.url,
+      headers: incoming.headers,
+      text: body,
+      body: parsed(body),
+    };
+    requests.push(request);
+    const step = steps.shift() ?? { text: "Done." };
+    const reply = typeof step === "function" ? await step(response, request) : step;
+    if (reply?.constructor === Object) await play(reply, request, response);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const close = () => {
+    server.close();
+    server.closeAllConnections();
+  };
+  onTestFinished(close);
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return { origin, url: `${origin}/v1`, requests, steps, close };
+}

@@ -1,0 +1,179 @@
+/** What a scripted model says, in no particular protocol. */
+export interface ScriptedReply {
+  text?: string;
+  /** `arguments` is the model's raw text. An `id` of null leaves the id out; by default each is unique. */
+  calls?: { name: string; arguments: string; id?: string | null }[];
+  /** Signed thinking, ahead of everything else. */
+  thinking?: string;
+  cutOff?: boolean;
+}
+
+export type Api = "chat" | "messages" | "responses";
+
+/** Every reply reports this usage. */
+export const TOKENS = { input: 10, output: 5 };
+
+let serial = 0;
+const unique = (prefix) => `${prefix}_scripted${++serial}x`;
+const pieces = (text = "") => text.match(/.{1,7}/gsu) ?? [];
+const idOf = ({ id }) => (id === null ? undefined : (id ?? unique("call")));
+
+function chat({ text, calls = [], thinking, cutOff }: ScriptedReply) {
+  const head = { id: unique("chatcmpl"), created: 1, model: "scripted" };
+  const usage = {
+    prompt_tokens: TOKENS.input,
+    completion_tokens: TOKENS.output,
+    total_tokens: TOKENS.input + TOKENS.output,
+  };
+  const finish_reason = cutOff ? "length" : calls.length > 0 ? "tool_calls" : "stop";
+  const toolCalls = calls.map((call) => ({
+    id: idOf(call),
+    type: "function",
+    function: { name: call.name, arguments: call.arguments },
+  }));
+  const thought = thinking && { reasoning_details: [{ type: "reasoning.text", text: thinking, signature: "sig" }] };
+  const message = {
+    role: "assistant",
+    content: text ?? null,
+    ...thought,
+    tool_calls: calls.length ? toolCalls : undefined,
+  };
+  const deltas = [
+    { role: "assistant", content: "", ...thought },
+    ...pieces(text).map((content) => ({ content })),
+    ...toolCalls.flatMap((call, index) => [
+      { tool_calls: [{ index, ...call, function: { name: call.function.name, arguments: "" } }] },
+      ...pieces(call.function.arguments).map((piece) => ({ tool_calls: [{ index, function: { arguments: piece } }] })),
+    ]),
+  ];
+  const chunk = (fields) => ({ ...head, object: "chat.completion.chunk", ...fields });
+  return {
+    whole: { ...head, object: "chat.completion", choices: [{ index: 0, message, finish_reason }], usage },
+    events: [
+      ...deltas.map((delta) => chunk({ choices: [{ index: 0, delta, finish_reason: null }] })),
+      chunk({ choices: [{ index: 0, delta: {}, finish_reason }] }),
+      chunk({ choices: [], usage }),
+      "[DONE]",
+    ],
+  };
+}
+
+/** A whole Messages reply cannot hold broken JSON: a server sends the text, or what it had parsed when cut off. */
+function inputOf(text, cutOff) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return cutOff ? {} : text;
+  }
+}
+
+function messages({ text, calls = [], thinking, cutOff }: ScriptedReply) {
+  const blocks = [];
+  if (thinking) {
+    blocks.push({
+      start: { type: "thinking", thinking: "", signature: "" },
+      deltas: [
+        { type: "thinking_delta", thinking },
+        { type: "signature_delta", signature: "sig" },
+      ],
+      whole: { thinking, signature: "sig" },
+    });
+  }
+  if (text) {
+    const deltas = pieces(text).map((piece) => ({ type: "text_delta", text: piece }));
+    blocks.push({ start: { type: "text", text: "" }, deltas, whole: { text } });
+  }
+  for (const call of calls) {
+    blocks.push({
+      start: { type: "tool_use", id: idOf(call), name: call.name, input: {} },
+      deltas: pieces(call.arguments).map((partial_json) => ({ type: "input_json_delta", partial_json })),
+      whole: { input: inputOf(call.arguments, cutOff) },
+    });
+  }
+  const head = { id: unique("msg"), type: "message", role: "assistant", model: "scripted", stop_sequence: null };
+  const stop_reason = cutOff ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn";
+  const usage = { input_tokens: TOKENS.input, output_tokens: TOKENS.output };
+  return {
+    whole: { ...head, content: blocks.map(({ start, whole }) => ({ ...start, ...whole })), stop_reason, usage },
+    events: [
+      {
+        type: "message_start",
+        message: { ...head, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
+      },
+      ...blocks.flatMap(({ start, deltas }, index) => [
+        { type: "content_block_start", index, content_block: start },
+        ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
+        { type: "content_block_stop", index },
+      ]),
+      { type: "message_delta", delta: { stop_reason, stop_sequence: null }, usage: { output_tokens: TOKENS.output } },
+      { type: "message_stop" },
+    ],
+  };
+}
+
+function responses({ text, calls = [], thinking, cutOff }: ScriptedReply) {
+  const items = [];
+  if (thinking) {
+    const summary = [{ type: "summary_text", text: thinking }];
+    items.push({ item: { type: "reasoning", id: unique("rs"), summary, encrypted_content: "sig" }, inner: [] });
+  }
+  if (text) {
+    const part = { type: "output_text", text, annotations: [] };
+    const inner = [
+      { type: "response.content_part.added", part: { ...part, text: "" } },
+      ...pieces(text).map((delta) => ({ type: "response.output_text.delta", delta, logprobs: [] })),
+      { type: "response.output_text.done", text, logprobs: [] },
+      { type: "response.content_part.done", part },
+    ].map((event) => ({ ...event, content_index: 0 }));
+    const item = { type: "message", id: unique("msg"), role: "assistant", status: "completed", content: [part] };
+    items.push({ item, empty: { content: [] }, inner });
+  }
+  for (const call of calls) {
+    const inner = [
+      ...pieces(call.arguments).map((delta) => ({ type: "response.function_call_arguments.delta", delta })),
+      { type: "response.function_call_arguments.done", arguments: call.arguments },
+    ];
+    const item = {
+      type: "function_call",
+      id: unique("fc"),
+      call_id: idOf(call),
+      name: call.name,
+      arguments: call.arguments,
+      status: "completed",
+    };
+    items.push({ item, empty: { arguments: "" }, inner });
+  }
+  const whole = {
+    id: unique("resp"),
+    object: "response",
+    created_at: 1,
+    model: "scripted",
+    status: cutOff ? "incomplete" : "completed",
+    incomplete_details: cutOff ? { reason: "max_output_tokens" } : null,
+    output: items.map(({ item }) => item),
+    usage: { input_tokens: TOKENS.input, output_tokens: TOKENS.output, total_tokens: TOKENS.input + TOKENS.output },
+  };
+  const events = [
+    {
+      type: "response.created",
+      response: { ...whole, status: "in_progress", incomplete_details: null, output: [], usage: null },
+    },
+    ...items.flatMap(({ item, empty, inner }, output_index) => [
+      { type: "response.output_item.added", output_index, item: { ...item, ...empty } },
+      ...inner.map((event) => ({ ...event, output_index, item_id: item.id })),
+      { type: "response.output_item.done", output_index, item },
+    ]),
+    { type: `response.${whole.status}`, response: whole },
+  ];
+  return { whole, events: events.map((event, sequence_number) => ({ ...event, sequence_number })) };
+}
+
+/** A reply as one API sends it: whole, and as the payloads of a stream. */
+export function wireReply(api: Api, reply: ScriptedReply): { whole: object; events: unknown[] } {
+  return { chat, messages, responses }[api](reply);
+}
+
+export function eventStream(events): string {
+  const data = (event) => (typeof event === "string" ? event : JSON.stringify(event));
+  return events.map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${data(event)}\n\n`).join("");
+}
