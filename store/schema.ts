@@ -60,13 +60,17 @@ const recordValues = {
   streak: StreakRecord,
 };
 
+/** A bare name such as `__proto__`, in a file that someone edited, would reach an object's prototype. */
+const prefixed = { propertyNames: { pattern: "\\|" } };
+
 export const ProfileSchema = Type.Object({
   host: Type.String(),
   endpoint: Type.String(),
   model: Type.String(),
-  rows: Type.Record(Type.String(), Type.Record(Type.String(), Type.Number())),
+  rows: Type.Record(Type.String(), Type.Record(Type.String(), Type.Number()), prefixed),
   records: Type.Unsafe<Record<string, { revision: number; value: unknown }>>({
     type: "object",
+    ...prefixed,
     patternProperties: Object.fromEntries(
       Object.entries(recordValues).map(([kind, value]) => [`^${kind}\\|`, revisioned(value)]),
     ),

@@ -1,9 +1,11 @@
 import type { Judgement, JudgeOptions, Tool, ToolCall, Toolset } from "../repair/types.js";
+import type { Telemetry } from "../telemetry/index.js";
 
 /** What the adapters and the command need from a coach, beyond its public methods. */
 export interface Seam {
   /** False when the kill switch for everything is on: adapters then pass traffic through untouched. */
   readonly enabled: boolean;
+  readonly telemetry: Telemetry;
   now(): number;
   /** Reports a problem once. */
   warn(message: string): void;

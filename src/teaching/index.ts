@@ -8,3 +8,6 @@ export { recentRate } from "./rates.js";
 export { promptBlock, type RuleStatus, rulesOf } from "./status.js";
 export { type ArmCounts, TRIAL_CONFIDENCE, type Trial } from "./trial.js";
 export { type Interval, wilson } from "./wilson.js";
+export { escalation, STUCK_AFTER } from "./recovery/escalation.js";
+export { type FailureKind, guidanceOnFailure, guidanceOnNoOp, guidanceOnRepeat, HEAD_LENGTH, looksFailed } from "./recovery/guidance.js";
+export { suspectNote, suspectsIn } from "./recovery/suspects.js";

@@ -1,0 +1,160 @@
+import { dayOf } from "../../store/index.js";
+import type { Judgement, KnownTool } from "../repair/types.js";
+import { blockOf, isShown, looksFailed } from "../teaching/index.js";
+import type { CallTotals, EventSource } from "../telemetry/index.js";
+import type { Context } from "./context.js";
+import { Enrolment } from "./enrolment.js";
+import type { Frozen } from "./frozen.js";
+import { bounded } from "./identity.js";
+import type { Ledger } from "./ledger.js";
+import { NO_NOTES, NoteGiver } from "./note-giver.js";
+import { Recovery } from "./recovery.js";
+import type { Ending } from "./seam.js";
+import { Tally } from "./tally.js";
+
+/** Past either of these, the tallies are posted at once instead of at the next flush. */
+const MAX_TALLIES = 100;
+const MAX_TALLIED_FIELDS = 64;
+
+/** What is needed to count how a call ended. */
+export interface Pending {
+  readonly tool: string;
+  /** The modes that repaired it; none for a clean call. */
+  readonly modes: readonly string[];
+  /** Its event, which telemetry holds until then. */
+  readonly handle: string;
+}
+
+export interface Counted extends Pending {
+  readonly judgement: Judgement;
+  readonly notes: string;
+}
+
+function modesIn({ fixes }: Judgement): string[] {
+  const modes: string[] = [];
+  for (const { mode } of fixes) if (!modes.includes(mode)) modes.push(mode);
+  return modes;
+}
+
+/** The state of one conversation. It outlives any one list of tools, since adapters bring a list with every request. */
+export class Dialogue {
+  readonly block: string;
+  readonly enrolment: Enrolment;
+  source: EventSource;
+  readonly #tallies = new Map<KnownTool | undefined, Tally>();
+  readonly #totals: CallTotals;
+  readonly #notes: NoteGiver;
+  readonly #recovery: Recovery;
+  readonly #shownRules: readonly string[];
+  readonly #inspectsCleanCalls: boolean;
+
+  constructor(
+    private readonly context: Context,
+    readonly ledger: Ledger,
+    readonly frozen: Frozen,
+    hashedId: string,
+  ) {
+    const shown = frozen.lessons.filter(isShown);
+    this.block = context.safely(() => blockOf(shown, context.syllabus)) ?? "";
+    this.enrolment = new Enrolment(frozen.lessons, ledger, context.memos);
+    this.source = { ...ledger.key, conversation: hashedId };
+    this.#totals = context.telemetry.totalsOf(ledger.key);
+    this.#notes = new NoteGiver(context, ledger, () => this.post());
+    this.#recovery = new Recovery(context, ledger);
+    this.#shownRules = shown.map(({ mode }) => mode);
+    this.#inspectsCleanCalls = context.settings.suspectNotes;
+  }
+
+  /** Counts the conversation itself. Not for one that is resumed. */
+  begin(): void {
+    const { length } = this.block;
+    this.ledger.add("total", [], { conversations: 1, ruledConversations: length > 0 ? 1 : 0, ruleChars: length });
+    this.enrolment.begin(this.frozen.at);
+  }
+
+  systemPrompt(base: string): string {
+    this.enrolment.prompted = true;
+    if (this.block === "") return base;
+    if (!base) return this.block;
+    return base.endsWith(this.block) ? base : `${base}\n\n${this.block}`;
+  }
+
+  /** The valid path: no clock, no allocation. False means that the call needs `count` instead. */
+  countIfRoutine({ tool, result }: Judgement): boolean {
+    if (result.outcome !== "clean" || this.#inspectsCleanCalls || this.#recovery.streaks.size > 0) return false;
+    const tally = this.#tallies.get(tool);
+    if (tally === undefined) return false;
+    tally.clean++;
+    this.#totals.clean++;
+    return true;
+  }
+
+  /** Counts any call, and works out what to tell the model. Never throws. */
+  count(judgement: Judgement): Counted {
+    const counted = this.context.settings.enabled ? this.context.safely(() => this.#count(judgement)) : undefined;
+    return counted ?? { judgement, notes: "", tool: judgement.result.name, modes: [], handle: "" };
+  }
+
+  /** Counts how a call ended, and returns any guidance. Never throws. */
+  settle({ tool, modes, handle }: Pending, ending: Ending): string {
+    const { settings, telemetry, safely } = this.context;
+    const guidance = safely(() => {
+      const failed = ending.failed ?? looksFailed(ending.text);
+      if (modes.length > 0) {
+        const cells = failed ? { repairedFailed: 1 } : { repairedSucceeded: 1 };
+        this.ledger.add("total", [], cells);
+        this.ledger.add("tool", [bounded(tool)], cells);
+        for (const mode of modes) this.ledger.add("mode", [mode], failed ? { failed: 1 } : { succeeded: 1 });
+        telemetry.settle(handle, !failed);
+      }
+      return settings.notes ? this.#recovery.guidance(tool, failed, ending) : "";
+    });
+    return guidance ?? "";
+  }
+
+  post(): void {
+    const tallies = [...this.#tallies.values()];
+    this.#tallies.clear();
+    for (const tally of tallies) {
+      const chances = tally.chances();
+      tally.post(this.ledger, chances, (mode) => this.#notes.hasNoted(tally.tool, mode));
+      this.enrolment.count(tally, chances);
+    }
+  }
+
+  #count(judgement: Judgement): Counted {
+    const { result, tool } = judgement;
+    const at = this.context.now();
+    const modes = modesIn(judgement);
+    const tally = this.#tallyOf(tool, at);
+    this.#totals[result.outcome]++;
+    if (result.outcome === "clean") tally.clean++;
+    else tally.countFaulty(judgement, result.outcome, modes, at);
+    if (this.enrolment.awaits(modes)) {
+      this.post();
+      this.enrolment.end(modes);
+    }
+
+    if (result.outcome === "bounced") {
+      this.context.telemetry.call(this.source, judgement, { notes: [], rules: this.#shownRules });
+      const bounce = this.#recovery.bounced(judgement, result, this.source, at);
+      return { judgement: { ...judgement, result: bounce }, notes: "", tool: "", modes: [], handle: "" };
+    }
+    if (this.#recovery.streaks.size > 0) this.#recovery.ran(tool);
+    const notes = this.context.safely(() => this.#notes.notesFor(judgement, modes)) ?? NO_NOTES;
+    const taught = { notes: notes.modes, rules: this.#shownRules };
+    const handle = result.outcome === "clean" ? "" : this.context.telemetry.call(this.source, judgement, taught);
+    return { judgement, notes: notes.text, tool: result.name, modes, handle };
+  }
+
+  #tallyOf(tool: KnownTool | undefined, at: number): Tally {
+    const known = this.#tallies.get(tool);
+    if (known && dayOf(known.at) === dayOf(at) && known.fields.length < MAX_TALLIED_FIELDS) return known;
+    if (known || this.#tallies.size >= MAX_TALLIES) this.post();
+    // First, because a long queue is posted on the spot, and that would take the new tally away uncounted.
+    this.context.books.postLater(this);
+    const tally = new Tally(tool, at);
+    this.#tallies.set(tool, tally);
+    return tally;
+  }
+}

@@ -1,0 +1,45 @@
+const MAX_WARNINGS = 200;
+
+/** The clock and the warning channel, made safe: both come from the application, and neither may fail a call. */
+export interface Edge {
+  now(): number;
+  /** Reports each topic once. The topic is the message, unless one is given. */
+  warn(message: string, topic?: string): void;
+  /** Runs work that a call can do without. */
+  safely<Result>(work: () => Result): Result | undefined;
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+const emitWarning = (message: string) => process.emitWarning(message, "ToolcoachWarning");
+
+export function createEdge(clock = () => Date.now(), onWarning: (message: string) => void = emitWarning): Edge {
+  const warned = new Set<string>();
+
+  function warn(message: string, topic = message): void {
+    if (warned.has(topic) || warned.size >= MAX_WARNINGS) return;
+    warned.add(topic);
+    try {
+      onWarning(message);
+    } catch {
+      emitWarning(message);
+    }
+  }
+
+  function safely<Result>(work: () => Result): Result | undefined {
+    try {
+      return work();
+    } catch (error) {
+      warn(`Some teaching or counting was skipped: ${messageOf(error)}. Tool calls are not affected.`);
+      return undefined;
+    }
+  }
+
+  function now(): number {
+    const time = safely(clock);
+    // Whole milliseconds within the range of a Date, which every back end and report can hold.
+    return typeof time === "number" && Math.abs(time) <= 8e15 ? Math.floor(time) : Date.now();
+  }
+
+  return { now, warn, safely };
+}

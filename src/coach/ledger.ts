@@ -1,0 +1,59 @@
+import {
+  type Cells,
+  emptyProfile,
+  mergeInto,
+  mergeRow,
+  nameOf,
+  type Profile,
+  type ProfileKey,
+  prune,
+  type Table,
+  type Tables,
+} from "../../store/index.js";
+
+const NEW_ROWS_BETWEEN_PRUNINGS = 2000;
+
+/** One model's profile in this process: what the store last said plus what has happened since. */
+export class Ledger {
+  profile: Profile;
+  /** What the store has yet to be sent. */
+  delta: Profile;
+  loaded = false;
+  loading: Promise<void> | undefined;
+  #newRows = 0;
+
+  constructor(
+    readonly key: ProfileKey,
+    private readonly now: () => number,
+    private readonly onChange: (ledger: Ledger) => void,
+  ) {
+    this.profile = emptyProfile(key);
+    this.delta = emptyProfile(key);
+  }
+
+  add<T extends Table>(table: T, key: Tables[T]["key"], cells: Cells<T>): void {
+    const name = nameOf(table, key);
+    if (this.delta.rows[name] === undefined) this.#newRows++;
+    mergeRow(this.profile, name, cells);
+    mergeRow(this.delta, name, cells);
+    if (this.#newRows >= NEW_ROWS_BETWEEN_PRUNINGS) {
+      this.#newRows = 0;
+      for (const profile of [this.profile, this.delta]) prune(profile, this.now());
+    }
+    this.onChange(this);
+  }
+
+  /** Takes in revised records. */
+  revise(delta: Profile | undefined): void {
+    if (!delta || Object.keys(delta.records).length === 0) return;
+    mergeInto(this.profile, delta);
+    mergeInto(this.delta, delta);
+    this.onChange(this);
+  }
+
+  takeDelta(): Profile {
+    const { delta } = this;
+    this.delta = emptyProfile(this.key);
+    return delta;
+  }
+}

@@ -1,0 +1,75 @@
+import { batchOf, DAY_MS, type Memo, MemoTable } from "../../store/index.js";
+import type { Edge } from "./edge.js";
+import { Outbox } from "./outbox.js";
+import type { StoreLink } from "./store-link.js";
+
+/** How long a conversation can be resumed with the same prompt and the same notes. */
+export const MEMO_LIFE_MS = 90 * DAY_MS;
+const RETRY_DELAY_MS = 1000;
+const EAGER_BATCH = 500;
+const MAX_UNSENT_CHARACTERS = 4_000_000;
+
+const sizeOf = ({ key, value }: Memo) => key.length + value.length;
+
+/** Expiring first-write-wins state: read from memory first, and written to the store as soon as the caller yields. */
+export class Memos {
+  readonly #local = new MemoTable();
+  readonly #unsent = new Set<Memo>();
+  readonly #outbox: Outbox;
+  #unsentCharacters = 0;
+
+  constructor(
+    private readonly link: StoreLink,
+    private readonly edge: Edge,
+  ) {
+    const batch = () => batchOf(edge.now(), [], [...this.#unsent]);
+    this.#outbox = new Outbox(RETRY_DELAY_MS, link, {
+      isEmpty: () => this.#unsent.size === 0,
+      send: async () => {
+        const sent = batch();
+        if (sent.memos.length === 0 || !(await link.write(sent))) return;
+        for (const memo of sent.memos) this.#forget(memo);
+        if (this.#unsent.size > 0) void this.flush();
+      },
+      atExit: () => [batch()],
+    });
+  }
+
+  async recall(keys: readonly string[]): Promise<(string | undefined)[]> {
+    const now = this.edge.now();
+    const local = keys.map((key) => this.#local.get(key, now));
+    const missing = keys.filter((_, index) => local[index] === undefined);
+    if (missing.length === 0) return local;
+    const stored = await this.link.read((store) => store.recall(missing, now));
+    let next = 0;
+    return local.map((value) => value ?? stored?.answer[next++]);
+  }
+
+  remember(key: string, value: string): void {
+    const now = this.edge.now();
+    const memo = { key, value, expiresAt: now + MEMO_LIFE_MS };
+    if (!this.#local.add(memo, now)) return;
+    this.#unsent.add(memo);
+    this.#unsentCharacters += sizeOf(memo);
+    if (this.#unsentCharacters > MAX_UNSENT_CHARACTERS) this.#dropOlderHalf();
+    this.#outbox.schedule();
+    if (this.#unsent.size === 1) setImmediate(() => void this.flush());
+    if (this.#unsent.size === EAGER_BATCH) void this.flush();
+  }
+
+  flush(): Promise<void> {
+    return this.#outbox.flush();
+  }
+
+  close(): Promise<void> {
+    return this.#outbox.close();
+  }
+
+  #dropOlderHalf(): void {
+    for (const memo of [...this.#unsent].slice(0, this.#unsent.size >> 1)) this.#forget(memo);
+  }
+
+  #forget(memo: Memo): void {
+    if (this.#unsent.delete(memo)) this.#unsentCharacters -= sizeOf(memo);
+  }
+}

@@ -1,0 +1,93 @@
+import type { Fix, Judgement, KnownTool } from "../repair/types.js";
+import { isNoteDue, isSilenced, MAX_NOTES, noteLine, suspectNote, suspectsIn } from "../teaching/index.js";
+import type { Context } from "./context.js";
+import type { Ledger } from "./ledger.js";
+
+const MAX_TOOLS = 500;
+const MAX_ANNOUNCEMENTS = 16;
+
+export interface Notes {
+  /** The lines to put before the tool's result. */
+  readonly text: string;
+  readonly modes: readonly string[];
+}
+
+export const NO_NOTES: Notes = { text: "", modes: [] };
+
+interface Throttle {
+  firings: number;
+  /** Stays set while a due note finds no room, so that it goes with the next firing. */
+  due: boolean;
+  noted: boolean;
+}
+
+/** Decides which notes one conversation gets. */
+export class NoteGiver {
+  readonly #throttles = new Map<string, Map<string, Throttle>>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly ledger: Ledger,
+    /** Called just before a mode's first note on a tool, which divides its calls into before and after. */
+    private readonly beforeFirstNote: () => void,
+  ) {}
+
+  hasNoted(tool: KnownTool | undefined, mode: string): boolean {
+    return (tool && this.#throttles.get(tool.name)?.get(mode)?.noted) ?? false;
+  }
+
+  notesFor({ tool, fixes, result }: Judgement, fired: readonly string[]): Notes {
+    if (!tool || result.outcome === "bounced") return NO_NOTES;
+    const { settings } = this.context;
+    const announced = fixes.filter(({ chosen }) => chosen !== undefined).slice(0, MAX_ANNOUNCEMENTS);
+    const sentences = announced.length > 0 ? [announced.map((fix) => this.#sentence(tool, fix)).join(" ")] : [];
+    const modes = fired.filter((mode) => announced.some((fix) => fix.mode === mode));
+
+    for (const mode of settings.notes ? fired : []) {
+      if (modes.includes(mode) || !this.#takeTurn(tool, mode, sentences.length)) continue;
+      const fix = fixes.find((each) => each.mode === mode);
+      if (fix) sentences.push(this.#sentence(tool, fix));
+      modes.push(mode);
+    }
+    for (const [kind, field] of settings.suspectNotes ? suspectsIn(tool, result.arguments) : []) {
+      if (this.#takeTurn(tool, kind, sentences.length)) sentences.push(suspectNote(kind, tool.name, field));
+    }
+    if (sentences.length === 0) return NO_NOTES;
+
+    const text = sentences.map(noteLine).join("\n");
+    this.ledger.add("total", [], { notes: sentences.length, noteChars: text.length });
+    for (const mode of modes) this.ledger.add("mode", [mode], { notes: 1 });
+    return { text, modes };
+  }
+
+  #sentence(tool: KnownTool, fix: Fix): string {
+    return this.context.catalogue.modes.get(fix.mode)?.note(tool.name, fix) ?? "";
+  }
+
+  /** Counts a firing, and says whether its note goes out. */
+  #takeTurn(tool: KnownTool, mode: string, linesSoFar: number): boolean {
+    const throttle = this.#throttleOf(tool.name, mode);
+    throttle.firings++;
+    throttle.due ||= isNoteDue(throttle.firings, this.context.settings.policy.noteEvery);
+    if (!throttle.due || linesSoFar >= MAX_NOTES || isSilenced(this.ledger.profile, mode)) return false;
+    if (!throttle.noted) this.beforeFirstNote();
+    throttle.due = false;
+    throttle.noted = true;
+    return true;
+  }
+
+  #throttleOf(tool: string, mode: string): Throttle {
+    let byMode = this.#throttles.get(tool);
+    if (!byMode) {
+      if (this.#throttles.size >= MAX_TOOLS) this.#throttles.clear();
+      byMode = new Map();
+      this.#throttles.set(tool, byMode);
+    }
+    let throttle = byMode.get(mode);
+    if (!throttle) {
+      throttle = { firings: 0, due: false, noted: false };
+      byMode.set(mode, throttle);
+    }
+    return throttle;
+  }
+}

@@ -1,0 +1,83 @@
+import type { Store } from "../../store/index.js";
+import type { RepairOptions } from "../repair/types.js";
+import { completePolicy, type FailureKind, type Policy } from "../teaching/index.js";
+import type { EventListener } from "../telemetry/index.js";
+
+const TEXT_CALL_MODES = ["off", "extract", "protocol"] as const;
+export type TextCallMode = (typeof TEXT_CALL_MODES)[number];
+
+export interface CoachOptions extends RepairOptions {
+  /** A folder or a `Store`. Default: `TOOLCOACH_STORE`, else the user's state folder. */
+  readonly store?: string | Store | undefined;
+  /** Keeps machines apart in one store. Default: `TOOLCOACH_HOST`, else this machine's class, or "shared" with Redis. */
+  readonly host?: string | undefined;
+  /** Epoch milliseconds. Default: `Date.now`. */
+  readonly now?: (() => number) | undefined;
+  readonly policy?: Partial<Policy> | undefined;
+  /** Gets every repair, bounce, stuck model and change of a rule. Events hold no argument values. */
+  readonly onEvent?: EventListener | undefined;
+  /** What to do with calls written as text: one setting, or one by model name. Default: the stored probe verdict, else "off". */
+  readonly textCalls?: false | TextCallMode | Readonly<Record<string, TextCallMode>> | undefined;
+  /** Your own kinds of execution failure, tried before the built-in ones. */
+  readonly failures?: readonly FailureKind[] | undefined;
+  /** Adds a throttled note to calls that are valid but look wrong. They still run as sent. Default: false. */
+  readonly suspectNotes?: boolean | undefined;
+  /** False turns everything off: nothing is repaired, counted, taught or stored. */
+  readonly enabled?: boolean | undefined;
+  /** False bounces the calls that would have been repaired. */
+  readonly repair?: boolean | undefined;
+  /** False sends no notes and no guidance, except to announce a chosen value. */
+  readonly notes?: boolean | undefined;
+  /** False adds no rules to prompts. They are still learnt. */
+  readonly rules?: boolean | undefined;
+  /** A file for the event log, or false for none. Default: `events.jsonl` in the store, if that is a folder. */
+  readonly eventLog?: boolean | string | undefined;
+}
+
+export interface Settings {
+  readonly policy: Policy;
+  readonly enabled: boolean;
+  readonly repair: boolean;
+  readonly notes: boolean;
+  readonly rules: boolean;
+  readonly eventLog: boolean;
+  readonly suspectNotes: boolean;
+  readonly failures: readonly FailureKind[];
+  /** Undefined leaves it to the probe's verdict. */
+  textCallsOf(model: string): TextCallMode | undefined;
+}
+
+/** Either the option or the variable can turn a thing off, so an operator needs no change of code. */
+function isOn(option: unknown, variable: string): boolean {
+  return option !== false && !/^(?:0|false|off|no)$/i.test(process.env[`TOOLCOACH_${variable}`]?.trim() ?? "");
+}
+
+function textCallsFrom(option: CoachOptions["textCalls"], on: boolean): Settings["textCallsOf"] {
+  const byModel = new Map(typeof option === "object" ? Object.entries(option) : []);
+  const forAll = typeof option === "object" || option === false ? undefined : option;
+  for (const mode of [forAll ?? "off", ...byModel.values()]) {
+    if (!TEXT_CALL_MODES.includes(mode)) throw new TypeError(`textCalls must be one of ${TEXT_CALL_MODES.join(", ")}.`);
+  }
+  return (model) => (on ? (byModel.get(model) ?? forAll) : "off");
+}
+
+/** Throws on a developer's mistake. */
+export function settingsOf(options: CoachOptions): Settings {
+  const { failures = [] } = options;
+  if (!failures.every(({ pattern, guidance }) => pattern instanceof RegExp && typeof guidance === "string")) {
+    throw new TypeError("Each of `failures` needs a RegExp `pattern` and a `guidance` sentence.");
+  }
+  const enabled = isOn(options.enabled, "ENABLED");
+  const notes = enabled && isOn(options.notes, "NOTES");
+  return {
+    policy: completePolicy(options.policy),
+    enabled,
+    repair: enabled && isOn(options.repair, "REPAIR"),
+    notes,
+    rules: enabled && isOn(options.rules, "RULES"),
+    eventLog: enabled && isOn(options.eventLog, "EVENT_LOG"),
+    suspectNotes: notes && options.suspectNotes === true,
+    failures,
+    textCallsOf: textCallsFrom(options.textCalls, enabled && isOn(options.textCalls, "TEXT_CALLS")),
+  };
+}

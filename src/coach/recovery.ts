@@ -1,0 +1,74 @@
+import type { Bounce, Judgement, KnownTool } from "../repair/types.js";
+import {
+  escalation,
+  guidanceOnFailure,
+  guidanceOnNoOp,
+  guidanceOnRepeat,
+  HEAD_LENGTH,
+  noteLine,
+  STUCK_AFTER,
+} from "../teaching/index.js";
+import type { EventSource } from "../telemetry/index.js";
+import type { Context } from "./context.js";
+import { bounded, digest } from "./identity.js";
+import type { Ledger } from "./ledger.js";
+import type { Ending } from "./seam.js";
+
+const MAX_STREAKS = 100;
+const MAX_SUMMARISED_FAULTS = 3;
+
+function summaryOf({ faults }: Judgement): string {
+  const lines = faults.map(({ path, kind, expected, received }) => {
+    const where = path.replace(/\/\d+(?=\/|$)/g, "/*");
+    const what = expected && received ? `${kind} (${received} for ${expected})` : kind;
+    return where ? `${where}: ${what}` : what;
+  });
+  return bounded([...new Set(lines)].slice(0, MAX_SUMMARISED_FAULTS).join("; "));
+}
+
+/** Follows one conversation's bounces and failures, to help a model that is going round in circles. */
+export class Recovery {
+  /** The bounces that await their next try, by tool name. Unknown tools share the key `undefined`. */
+  readonly streaks = new Map<string | undefined, { readonly fingerprint: string; readonly count: number }>();
+  #lastFailure: string | undefined;
+
+  constructor(
+    private readonly context: Context,
+    private readonly ledger: Ledger,
+  ) {}
+
+  /** A call that can run is the next try after a bounce on its tool, or on a name that matched none. */
+  ran(tool: KnownTool | undefined): void {
+    const recovered = Number(this.streaks.delete(tool?.name)) + Number(this.streaks.delete(undefined));
+    if (recovered > 0) this.ledger.add("total", [], { recovered });
+  }
+
+  /** Counts a bounce, and returns it with more to say if it is a repeat. */
+  bounced(judgement: Judgement, bounce: Bounce, source: EventSource, at: number): Bounce {
+    const { fingerprint, reason } = bounce;
+    const tool = judgement.tool?.name;
+    const previous = this.streaks.get(tool);
+    const count = previous?.fingerprint === fingerprint ? previous.count + 1 : 1;
+    if (this.streaks.size >= MAX_STREAKS) this.streaks.clear();
+    this.streaks.set(tool, { fingerprint, count });
+
+    this.ledger.add("shape", [fingerprint, bounded(tool ?? ""), reason, summaryOf(judgement)], { bounced: 1, at });
+    if (previous) this.ledger.add("total", [], { unrecovered: 1, escalations: count > 1 ? 1 : 0 });
+    if (count >= STUCK_AFTER) this.context.telemetry.stuck(source, judgement, count);
+    return count === 1 ? bounce : { ...bounce, message: `${bounce.message}\n${escalation(judgement, count)}` };
+  }
+
+  /** One line of guidance on how a call ended, or "". */
+  guidance(tool: string, failed: boolean, { text, arguments: args }: Ending): string {
+    const failure = failed ? digest(`${tool}\n${text.slice(0, HEAD_LENGTH)}\n${JSON.stringify(args)}`) : undefined;
+    const repeated = failed && failure === this.#lastFailure;
+    this.#lastFailure = failure;
+    const sentence = repeated
+      ? guidanceOnRepeat()
+      : (guidanceOnNoOp(args) ?? (failed ? guidanceOnFailure(text, this.context.settings.failures) : undefined));
+    if (sentence === undefined) return "";
+    const line = noteLine(sentence);
+    this.ledger.add("total", [], { guidance: 1, notes: 1, noteChars: line.length });
+    return line;
+  }
+}

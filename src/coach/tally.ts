@@ -1,0 +1,101 @@
+import { dayOf } from "../../store/index.js";
+import type { Judgement, KnownTool } from "../repair/types.js";
+import { valueFreePath } from "../telemetry/value-free.js";
+import { bounded } from "./identity.js";
+import type { Ledger } from "./ledger.js";
+
+/** A call with thousands of faults says no more about its fields than the first few do. */
+const MAX_FIELDS_PER_CALL = 16;
+
+interface Firings {
+  fired: number;
+  at: number;
+}
+
+interface FieldCount {
+  readonly field: string;
+  readonly cause: string;
+  repaired: number;
+  bounced: number;
+  /** The number of the last call that counted here, since one call counts once. */
+  call: number;
+}
+
+/** A path without what varies from call to call: list positions, and keys that the model chose. */
+function fieldOf(path: string, tool: KnownTool | undefined): string {
+  const masked = valueFreePath(path, tool);
+  return masked.lastIndexOf("/") > 0 ? masked.replace(/\/\d+(?=\/|$)/g, "/*") : masked;
+}
+
+/** One conversation's latest calls to one tool, on one day. Cheap to bump; `post` turns it into rows later. */
+export class Tally {
+  clean = 0;
+  repaired = 0;
+  bounced = 0;
+  readonly firings = new Map<string, Firings>();
+  readonly fields: FieldCount[] = [];
+
+  constructor(
+    readonly tool: KnownTool | undefined,
+    public at: number,
+  ) {}
+
+  get calls(): number {
+    return this.clean + this.repaired + this.bounced;
+  }
+
+  countFaulty({ fixes, faults }: Judgement, outcome: "repaired" | "bounced", modes: readonly string[], at: number) {
+    this[outcome]++;
+    this.at = at;
+    for (const mode of modes) {
+      const firings = this.firings.get(mode);
+      if (firings) {
+        firings.fired++;
+        firings.at = at;
+      } else this.firings.set(mode, { fired: 1, at });
+    }
+    for (const { path, mode } of fixes.slice(0, MAX_FIELDS_PER_CALL)) this.#countField(path, mode, outcome);
+    for (const { path, kind } of faults.slice(0, MAX_FIELDS_PER_CALL)) this.#countField(path, kind, outcome);
+  }
+
+  /** For each mode, the calls that could have had its fault. A call that had it could, whatever the schema suggests. */
+  chances(): Map<string, number> {
+    const chances = new Map([...this.firings].map(([mode, { fired }]) => [mode, fired]));
+    for (const mode of this.tool?.possibleModes() ?? []) chances.set(mode, this.calls);
+    return chances;
+  }
+
+  /** `noted` says whether a mode's note had gone out on this tool before these calls. */
+  post(ledger: Ledger, chancesByMode: ReadonlyMap<string, number>, noted: (mode: string) => boolean): void {
+    const { clean, repaired, bounced, at } = this;
+    const outcomes = { clean, repaired, bounced };
+    const day = String(dayOf(at));
+    ledger.add("total", [], { ...outcomes, at });
+    ledger.add("day", [day], outcomes);
+    for (const [mode, chances] of chancesByMode) {
+      const { fired = 0, at = 0 } = this.firings.get(mode) ?? {};
+      const afterNote = noted(mode) ? { afterNote: chances, recurred: fired } : {};
+      ledger.add("mode", [mode], { fired, chances, at, ...afterNote });
+      ledger.add("modeDay", [day, mode], { fired, chances });
+    }
+    if (!this.tool) return;
+    const tool = bounded(this.tool.name);
+    ledger.add("tool", [tool], { ...outcomes, at });
+    ledger.add("toolDay", [day, tool], outcomes);
+    for (const { field, cause, repaired, bounced } of this.fields) {
+      ledger.add("field", [tool, bounded(field), cause], { repaired, bounced, at });
+    }
+  }
+
+  #countField(path: string, cause: string, outcome: "repaired" | "bounced"): void {
+    const field = fieldOf(path, this.tool);
+    if (field === "") return;
+    let count = this.fields.find((each) => each.cause === cause && each.field === field);
+    if (!count) {
+      count = { field, cause, repaired: 0, bounced: 0, call: 0 };
+      this.fields.push(count);
+    }
+    if (count.call !== this.calls) count[outcome]++;
+    count.call = this.calls;
+  }
+}
