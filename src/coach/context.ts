@@ -3,7 +3,7 @@ import { defaultStoreFolder, fileStore } from "../../store/file/index.js";
 import { memoryStore, type Store } from "../../store/index.js";
 import { type Catalogue, catalogueOf } from "../repair/catalogue.js";
 import type { RepairOptions } from "../repair/types.js";
-import { advance, type RankedRule, type Syllabus } from "../teaching/index.js";
+import { advance, type RankedRule, type Syllabus, syllabusOf } from "../teaching/index.js";
 import { createTelemetry, type Telemetry } from "../telemetry/index.js";
 import { Books } from "./books.js";
 import { createEdge, type Edge } from "./edge.js";
@@ -46,8 +46,7 @@ export function createContext(options: CoachOptions): Context {
   const settings = settingsOf(options);
   const edge = createEdge(options.now, options.onWarning);
   const catalogue = catalogueOf(options.modes);
-  const wordingsOf = (mode: string) => edge.safely(() => catalogue.modes.get(mode)?.rules()) ?? [];
-  const syllabus = { policy: settings.policy, wordingsOf };
+  const syllabus = syllabusOf(catalogue, settings.policy);
   const { store, folder } = storeOf(options.store, edge);
   const link = new StoreLink(store, edge);
 
@@ -55,7 +54,7 @@ export function createContext(options: CoachOptions): Context {
   const logFile = settings.eventLog ? (ownLog ?? (folder && join(folder, "events.jsonl"))) : undefined;
   const telemetry = createTelemetry({
     now: edge.now,
-    warn: (message) => edge.warn(message, !ownLog && /event log/i.test(message) ? STORE_TOPIC : message),
+    warn: (message) => edge.warn(message, !ownLog && message.includes(String(logFile)) ? STORE_TOPIC : message),
     onEvent: options.onEvent,
     logFile,
   });

@@ -87,8 +87,15 @@ export function createConversation(context: Context, dialogue: Dialogue, toolset
   function wrap<Result, Name extends string, Args extends object>(
     executor: (name: Name, args: Args, info?: CallInfo) => Result,
   ): Execute<Awaited<Result>> {
-    return async (first: string | RepairResult, rawArguments?: unknown, info?: CallInfo) => {
-      const call = isRecord(first) ? first : { name: first, arguments: rawArguments, finishReason: info?.finishReason };
+    return async (
+      first: string | RepairResult,
+      rawArguments?: unknown,
+      info?: CallInfo,
+    ): Promise<Awaited<Result> | string> => {
+      const call =
+        typeof first === "object" && first !== null
+          ? first
+          : { name: first, arguments: rawArguments, finishReason: info?.finishReason };
       // A bare call object from plain JavaScript has not been judged, so it must not run as if it had.
       const prepared = "outcome" in call ? call : prepare(call);
       const extra: [CallInfo?] = info ? [info] : [];

@@ -1,6 +1,7 @@
 import { buildHealth, type Health } from "../health/index.js";
 import { createToolset } from "../repair/toolset.js";
 import type { Tool } from "../repair/types.js";
+import { syllabusOf } from "../teaching/index.js";
 import { createContext } from "./context.js";
 import { type Conversation, createConversation } from "./conversation.js";
 import { createSeam } from "./create-seam.js";
@@ -48,7 +49,12 @@ export function createCoach(options: CoachOptions = {}): Coach {
       const toolset = createToolset(tools, context.repairOptions);
       return createConversation(context, await dialogues.open({ model, tools, endpoint, id }), toolset);
     },
-    health: async () => buildHealth(await books.profiles(), { now: context.now(), catalogue: context.catalogue }),
+    async health() {
+      const profiles = await books.profiles();
+      // Each profile is judged by the policy that it was taught under, as the command does.
+      const syllabus = syllabusOf(context.catalogue);
+      return buildHealth(profiles, { now: context.now(), syllabus, modes: context.catalogue.modes.keys() });
+    },
     async close() {
       await Promise.all([books.close(), memos.close()]);
       telemetry.close();

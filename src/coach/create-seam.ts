@@ -1,6 +1,6 @@
 import { revise } from "../../store/index.js";
-import type { JudgeOptions, Toolset } from "../repair/types.js";
 import { createToolset } from "../repair/toolset.js";
+import type { JudgeOptions, Toolset } from "../repair/types.js";
 import { afterParse, probeOf } from "../teaching/index.js";
 import type { Context } from "./context.js";
 import type { Dialogue, Pending } from "./dialogue.js";

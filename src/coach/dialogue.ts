@@ -10,7 +10,7 @@ import type { Ledger } from "./ledger.js";
 import { NO_NOTES, NoteGiver } from "./note-giver.js";
 import { Recovery } from "./recovery.js";
 import type { Ending } from "./seam.js";
-import { Tally } from "./tally.js";
+import { countShape, Tally } from "./tally.js";
 
 /** Past either of these, the tallies are posted at once instead of at the next flush. */
 const MAX_TALLIES = 100;
@@ -53,6 +53,8 @@ export class Dialogue {
     readonly ledger: Ledger,
     readonly frozen: Frozen,
     hashedId: string,
+    /** Nothing that is said reaches the model, so nothing is said, and its next call is no answer. */
+    private readonly recorded = false,
   ) {
     const shown = frozen.lessons.filter(isShown);
     this.block = context.safely(() => blockOf(shown, context.syllabus)) ?? "";
@@ -137,11 +139,12 @@ export class Dialogue {
 
     if (result.outcome === "bounced") {
       this.context.telemetry.call(this.source, judgement, { notes: [], rules: this.#shownRules });
-      const bounce = this.#recovery.bounced(judgement, result, this.source, at);
+      countShape(this.ledger, judgement, result, at);
+      const bounce = this.recorded ? result : this.#recovery.bounced(judgement, result, this.source);
       return { judgement: { ...judgement, result: bounce }, notes: "", tool: "", modes: [], handle: "" };
     }
     if (this.#recovery.streaks.size > 0) this.#recovery.ran(tool);
-    const notes = this.context.safely(() => this.#notes.notesFor(judgement, modes)) ?? NO_NOTES;
+    const notes = (!this.recorded && this.context.safely(() => this.#notes.notesFor(judgement, modes))) || NO_NOTES;
     const taught = { notes: notes.modes, rules: this.#shownRules };
     const handle = result.outcome === "clean" ? "" : this.context.telemetry.call(this.source, judgement, taught);
     return { judgement, notes: notes.text, tool: result.name, modes, handle };

@@ -25,6 +25,7 @@ export class Dialogues {
     if (!context.settings.enabled) {
       return new Dialogue(context, context.books.ledgerOf(key), { at: 0, lessons: [], textCalls: { mode: "off" } }, "");
     }
+    const ruled = !options.unruled && !options.recorded;
     const memoKey = id && memoKeyOf(key, id);
     const known = this.#find(memoKey);
     if (known) {
@@ -34,21 +35,24 @@ export class Dialogues {
     }
 
     const ledger = context.books.ledgerOf(key);
-    const [[memo]] = await Promise.all([context.memos.recall(memoKey ? [memoKey] : []), context.books.refresh(ledger)]);
+    const [[memo]] = await Promise.all([
+      context.memos.recall(memoKey && ruled ? [memoKey] : []),
+      context.books.refresh(ledger),
+    ]);
     const openedMeanwhile = this.#find(memoKey);
     if (openedMeanwhile) return openedMeanwhile;
 
     const hashedId = hashOf(id ?? crypto.randomUUID());
     const resumed = thaw(context, key.model, memo);
-    const frozen = resumed ?? freeze(context, ledger, hashedId, context.settings.rules && !options.unruled);
-    const dialogue = new Dialogue(context, ledger, frozen, hashedId);
+    const frozen = resumed ?? freeze(context, ledger, hashedId, ruled && context.settings.rules);
+    const dialogue = new Dialogue(context, ledger, frozen, hashedId, options.recorded);
     if (memoKey) this.#keep(dialogue, memoKey);
     if (resumed) {
       dialogue.enrolment.prompted = true;
       await dialogue.enrolment.catchUp();
     } else {
       dialogue.begin();
-      if (memoKey && !options.unruled) context.memos.remember(memoKey, JSON.stringify(frozen));
+      if (memoKey && ruled) context.memos.remember(memoKey, JSON.stringify(frozen));
     }
     return dialogue;
   }

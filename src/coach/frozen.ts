@@ -29,9 +29,9 @@ function recordPolicy({ settings: { policy } }: Context, ledger: Ledger): void {
 export function freeze(context: Context, ledger: Ledger, seed: string, ruled: boolean): Frozen {
   const draw = (label: string) => Number.parseInt(digest(`${seed} ${label}`).slice(0, 8), 16) / 2 ** 32;
   const lessons = context.safely(() => {
+    recordPolicy(context, ledger);
     if (!ruled) return [];
     context.books.postAll();
-    recordPolicy(context, ledger);
     const rules = context.reviewRules(ledger).filter(({ mode }) => context.catalogue.modes.has(mode));
     return lessonsFor(ledger.profile, rules, context.settings.policy.holdout, draw);
   });
@@ -44,7 +44,8 @@ const isLesson = (lesson: unknown) =>
 /** Reads what `JSON.stringify` made of a `Frozen`. The kill switches outrank it. */
 export function thaw({ settings, safely }: Context, model: string, memo: string | undefined): Frozen | undefined {
   const frozen = memo === undefined ? undefined : safely((): Frozen => JSON.parse(memo));
-  if (!Array.isArray(frozen?.lessons) || !frozen.lessons.every(isLesson) || !isRecord(frozen.textCalls)) return undefined;
+  if (!Array.isArray(frozen?.lessons) || !frozen.lessons.every(isLesson) || !isRecord(frozen.textCalls))
+    return undefined;
   return {
     at: frozen.at,
     lessons: settings.rules ? frozen.lessons : [],

@@ -1,5 +1,5 @@
 export { type Batch, type Memo, memoryStore, type Profile, type ProfileKey, type Store } from "../../store/index.js";
-export type { Health } from "../health/index.js";
+export type { Finding, Health, ModelHealth } from "../health/index.js";
 export type { FailureKind, Policy } from "../teaching/index.js";
 export type { BounceEvent, CoachEvent, RepairEvent, RuleEvent, StuckEvent } from "../telemetry/index.js";
 export type { CallInfo, Conversation, Execute } from "./conversation.js";

@@ -10,21 +10,11 @@ import {
 } from "../teaching/index.js";
 import type { EventSource } from "../telemetry/index.js";
 import type { Context } from "./context.js";
-import { bounded, digest } from "./identity.js";
+import { digest } from "./identity.js";
 import type { Ledger } from "./ledger.js";
 import type { Ending } from "./seam.js";
 
 const MAX_STREAKS = 100;
-const MAX_SUMMARISED_FAULTS = 3;
-
-function summaryOf({ faults }: Judgement): string {
-  const lines = faults.map(({ path, kind, expected, received }) => {
-    const where = path.replace(/\/\d+(?=\/|$)/g, "/*");
-    const what = expected && received ? `${kind} (${received} for ${expected})` : kind;
-    return where ? `${where}: ${what}` : what;
-  });
-  return bounded([...new Set(lines)].slice(0, MAX_SUMMARISED_FAULTS).join("; "));
-}
 
 /** Follows one conversation's bounces and failures, to help a model that is going round in circles. */
 export class Recovery {
@@ -43,16 +33,15 @@ export class Recovery {
     if (recovered > 0) this.ledger.add("total", [], { recovered });
   }
 
-  /** Counts a bounce, and returns it with more to say if it is a repeat. */
-  bounced(judgement: Judgement, bounce: Bounce, source: EventSource, at: number): Bounce {
-    const { fingerprint, reason } = bounce;
+  /** Returns the bounce, with more to say if it is a repeat. */
+  bounced(judgement: Judgement, bounce: Bounce, source: EventSource): Bounce {
+    const { fingerprint } = bounce;
     const tool = judgement.tool?.name;
     const previous = this.streaks.get(tool);
     const count = previous?.fingerprint === fingerprint ? previous.count + 1 : 1;
     if (this.streaks.size >= MAX_STREAKS) this.streaks.clear();
     this.streaks.set(tool, { fingerprint, count });
 
-    this.ledger.add("shape", [fingerprint, bounded(tool ?? ""), reason, summaryOf(judgement)], { bounced: 1, at });
     if (previous) this.ledger.add("total", [], { unrecovered: 1, escalations: count > 1 ? 1 : 0 });
     if (count >= STUCK_AFTER) this.context.telemetry.stuck(source, judgement, count);
     return count === 1 ? bounce : { ...bounce, message: `${bounce.message}\n${escalation(judgement, count)}` };

@@ -14,7 +14,11 @@ const TEXT_BLOCK_TYPES = new Map<unknown, string>([
 const textTypeOf = (block: unknown) => (isRecord(block) ? TEXT_BLOCK_TYPES.get(block.type) : undefined);
 
 function isBlockList(value: unknown): value is Record<string, unknown>[] {
-  return Array.isArray(value) && value.every((block) => isRecord(block) && typeof block.type === "string") && value.some(textTypeOf);
+  return (
+    Array.isArray(value) &&
+    value.every((block) => isRecord(block) && typeof block.type === "string") &&
+    value.some(textTypeOf)
+  );
 }
 
 function withTextBlock(blocks: Record<string, unknown>[], text: string): unknown[] {
@@ -37,7 +41,8 @@ export function resultWithNotes(result: unknown, notes: string): unknown {
   if (typeof result === "string") return `${notes}\n${result}`;
   if (result === undefined) return notes;
   if (isBlockList(result)) return withTextBlock(result, notes);
-  if (isRecord(result) && isBlockList(result.content)) return { ...result, content: withTextBlock(result.content, notes) };
+  if (isRecord(result) && isBlockList(result.content))
+    return { ...result, content: withTextBlock(result.content, notes) };
   try {
     const json = JSON.stringify(result, keepWhole);
     return json && `${notes}\n${json}`;
@@ -71,5 +76,9 @@ export function endingOfResult(result: unknown, args: unknown): Ending {
   const flag = isRecord(result) ? (result.isError ?? result.is_error) : undefined;
   const content = isRecord(result) ? result.content : result;
   const text = isBlockList(content) ? content.find((block) => "text" in block)?.text : content;
-  return { failed: typeof flag === "boolean" ? flag : undefined, text: typeof text === "string" ? text : "", arguments: args };
+  return {
+    failed: typeof flag === "boolean" ? flag : undefined,
+    text: typeof text === "string" ? text : "",
+    arguments: args,
+  };
 }

@@ -1,5 +1,6 @@
 import type { Judgement, JudgeOptions, Tool, ToolCall, Toolset } from "../repair/types.js";
 import type { Telemetry } from "../telemetry/index.js";
+import type { PrimerVariant } from "../text/index.js";
 
 /** What the adapters and the command need from a coach, beyond its public methods. */
 export interface Seam {
@@ -33,9 +34,11 @@ export interface SessionOptions extends ModelAddress {
   readonly id?: string | undefined;
   /** True when the model never sees the rules (recorded traffic, MCP), so its calls feed no trial. */
   readonly unruled?: boolean | undefined;
+  /** True for recorded traffic, whose model saw none of our notes or bounces either. Implies `unruled`. */
+  readonly recorded?: boolean | undefined;
 }
 
-export type PrimerVariant = "full" | "fenced" | "single";
+export type { PrimerVariant };
 
 export type ProbeVerdict =
   { readonly calls: "native" | "extract" | "none" } | { readonly calls: "protocol"; readonly variant: PrimerVariant };

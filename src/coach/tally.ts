@@ -1,11 +1,12 @@
 import { dayOf } from "../../store/index.js";
-import type { Judgement, KnownTool } from "../repair/types.js";
+import type { Bounce, Judgement, KnownTool } from "../repair/types.js";
 import { valueFreePath } from "../telemetry/value-free.js";
 import { bounded } from "./identity.js";
 import type { Ledger } from "./ledger.js";
 
 /** A call with thousands of faults says no more about its fields than the first few do. */
 const MAX_FIELDS_PER_CALL = 16;
+const MAX_SUMMARISED_FAULTS = 3;
 
 interface Firings {
   fired: number;
@@ -21,10 +22,19 @@ interface FieldCount {
   call: number;
 }
 
-/** A path without what varies from call to call: list positions, and keys that the model chose. */
-function fieldOf(path: string, tool: KnownTool | undefined): string {
-  const masked = valueFreePath(path, tool);
-  return masked.lastIndexOf("/") > 0 ? masked.replace(/\/\d+(?=\/|$)/g, "/*") : masked;
+const withoutPositions = (path: string) => (path.lastIndexOf("/") > 0 ? path.replace(/\/\d+(?=\/|$)/g, "/*") : path);
+
+function summaryOf({ faults }: Judgement): string {
+  const lines = faults.slice(0, MAX_FIELDS_PER_CALL).map(({ path, kind, expected, received }) => {
+    const what = expected && received ? `${kind} (${received} for ${expected})` : kind;
+    return path ? `${withoutPositions(path)}: ${what}` : what;
+  });
+  return bounded([...new Set(lines)].slice(0, MAX_SUMMARISED_FAULTS).join("; "));
+}
+
+export function countShape(ledger: Ledger, judgement: Judgement, { fingerprint, reason }: Bounce, at: number): void {
+  const tool = bounded(judgement.tool?.name ?? "");
+  ledger.add("shape", [fingerprint, tool, reason, summaryOf(judgement)], { bounced: 1, at });
 }
 
 /** One conversation's latest calls to one tool, on one day. Cheap to bump; `post` turns it into rows later. */
@@ -88,7 +98,7 @@ export class Tally {
   }
 
   #countField(path: string, cause: string, outcome: "repaired" | "bounced"): void {
-    const field = fieldOf(path, this.tool);
+    const field = withoutPositions(valueFreePath(path, this.tool));
     if (field === "") return;
     let count = this.fields.find((each) => each.cause === cause && each.field === field);
     if (!count) {

@@ -2,12 +2,19 @@ export { advance, type RankedRule } from "./advance.js";
 export { blockOf, isShown, type Lesson, lessonsFor } from "./block.js";
 export { isRemoved, isSilenced, removeRule, restoreRule, silenceNote } from "./decisions.js";
 export { isNoteDue, MAX_NOTES, noteLine } from "./notes.js";
-export { completePolicy, DEFAULT_POLICY, type Policy, policyOf, type Syllabus } from "./policy.js";
+export { completePolicy, DEFAULT_POLICY, type Policy, policyOf, type Syllabus, syllabusOf } from "./policy.js";
 export { afterParse, probeOf } from "./probe.js";
 export { recentRate } from "./rates.js";
+export { escalation, STUCK_AFTER } from "./recovery/escalation.js";
+export {
+  type FailureKind,
+  guidanceOnFailure,
+  guidanceOnNoOp,
+  guidanceOnRepeat,
+  HEAD_LENGTH,
+  looksFailed,
+} from "./recovery/guidance.js";
+export { suspectNote, suspectsIn } from "./recovery/suspects.js";
 export { promptBlock, type RuleStatus, rulesOf } from "./status.js";
 export { type ArmCounts, TRIAL_CONFIDENCE, type Trial } from "./trial.js";
 export { type Interval, wilson } from "./wilson.js";
-export { escalation, STUCK_AFTER } from "./recovery/escalation.js";
-export { type FailureKind, guidanceOnFailure, guidanceOnNoOp, guidanceOnRepeat, HEAD_LENGTH, looksFailed } from "./recovery/guidance.js";
-export { suspectNote, suspectsIn } from "./recovery/suspects.js";

@@ -1,4 +1,5 @@
 import { type Profile, recordOf } from "../../store/index.js";
+import type { Catalogue } from "../repair/catalogue.js";
 
 export interface Policy {
   /** A note goes with the first firing of a mode on a tool in a conversation, and with every multiple of this. Default 5. */
@@ -27,6 +28,10 @@ export interface Syllabus {
   readonly policy?: Policy | undefined;
   /** A mode's rule wordings. None for a mode that is unknown or never becomes a rule. */
   wordingsOf(mode: string): readonly string[];
+}
+
+export function syllabusOf(catalogue: Catalogue, policy?: Policy): Syllabus {
+  return { policy, wordingsOf: (mode) => catalogue.modes.get(mode)?.rules() ?? [] };
 }
 
 export function policyOf(profile: Profile, syllabus?: Syllabus): Policy {

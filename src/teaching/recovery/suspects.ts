@@ -4,7 +4,8 @@ import type { KnownTool } from "../../repair/types.js";
 
 export type SuspectKind = "controlCharacterInPath" | "undeclaredKey" | "leakedMarkup";
 
-const MARKUP_AT_END = /(?:<\/(?:[\w｜|]{1,12}[:｜|])?(?:parameter|invoke|function|tool_call|arg_value)>|<\|\w{1,30}\|>)\s*$/;
+const MARKUP_AT_END =
+  /(?:<\/(?:[\w｜|]{1,12}[:｜|])?(?:parameter|invoke|function|tool_call|arg_value)>|<\|\w{1,30}\|>)\s*$/;
 const TAIL_LENGTH = 80;
 
 const OPENING_KEYWORDS = ["additionalProperties", "patternProperties", "unevaluatedProperties"];
