@@ -1,5 +1,5 @@
-import { speaksOf } from "./keys.js";
-import type { Scene, Shape } from "./mode.js";
+import { merged, respellingsOf, speaksOf, synonymsOf } from "./keys.js";
+import { type Scene, type Shape, UNCERTAIN } from "./mode.js";
 import { fold } from "./spelling.js";
 import { type Fields, isEmptyRecord, isRecord, soleEntry } from "./values.js";
 
@@ -38,6 +38,14 @@ export function wrapperKeyOf(fields: Fields, scene: Scene): string | undefined {
   return Object.keys(fields).find(
     (key) => isWrapperKey(key, scene.shape) && mayOpen(objectIn(fields[key], scene), scene),
   );
+}
+
+/** A wrapper's contents beside its siblings, unless the two give one field different values, in any spelling. */
+export function opened(siblings: Fields, inner: Fields, { shape, tool }: Scene): Fields | typeof UNCERTAIN {
+  const entries = [...Object.entries(siblings), ...Object.entries(inner)];
+  const meant = (key: string) => (shape.declares(key) ? key : ([...respellingsOf(key, shape), ...synonymsOf(key, shape, tool)][0] ?? key));
+  const collides = !isEmptyRecord(siblings) && merged(entries.map(([key, value]) => [meant(key), value])) === UNCERTAIN;
+  return collides ? UNCERTAIN : merged(entries);
 }
 
 export function namesTool(value: unknown, { tool }: Scene): boolean {

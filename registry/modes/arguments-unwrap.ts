@@ -1,8 +1,7 @@
 import { fields, string } from "../case-schemas.js";
-import { merged } from "../keys.js";
 import { defineMode } from "../mode.js";
 import { type Fields, without } from "../values.js";
-import { objectIn, wrapperKeyOf } from "../wrappers.js";
+import { objectIn, opened, wrapperKeyOf } from "../wrappers.js";
 
 const schema = fields({ path: string }, { mode: string });
 
@@ -16,7 +15,7 @@ export const argumentsUnwrap = defineMode<Fields>({
   transform(outer, scene) {
     const wrapper = wrapperKeyOf(outer, scene) ?? "";
     const inner = objectIn(outer[wrapper], scene) ?? {};
-    return merged([...Object.entries(without(outer, [wrapper])), ...Object.entries(inner)]);
+    return opened(without(outer, [wrapper]), inner, scene);
   },
   cases: [
     { schema, sent: '{"arguments":{"path":"a"}}', ran: { path: "a" } },

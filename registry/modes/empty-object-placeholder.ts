@@ -6,7 +6,7 @@ export const emptyObjectPlaceholder = defineMode({
   name: "emptyObjectPlaceholder",
   summary: "`{}` for an optional value or list is left out. A required one bounces, since `[]` could wipe state.",
   step: "drop",
-  errorSignature: { expected: [...SCALARS, "array", "null"], received: ["object"] },
+  errorSignature: { expected: [...SCALARS, "array"], received: ["object"] },
   guard: isEmptyRecord,
   transform: (_, { optional }) => (optional ? ABSENT : UNCERTAIN),
   cases: [

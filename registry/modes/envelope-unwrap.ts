@@ -2,7 +2,7 @@ import { fields, string } from "../case-schemas.js";
 import { merged } from "../keys.js";
 import { defineMode, type Scene, UNCERTAIN } from "../mode.js";
 import { type Fields, isRecord, own, soleEntry, without } from "../values.js";
-import { mayOpen, namesTool, objectIn, TOOL_NAME_KEYS, wrapperKeyOf } from "../wrappers.js";
+import { mayOpen, namesTool, objectIn, opened, TOOL_NAME_KEYS, wrapperKeyOf } from "../wrappers.js";
 
 /** The call inside `{ type: "function", function: { name, arguments } }`, or the envelope itself. */
 function callIn(envelope: Fields, { shape }: Scene): Fields {
@@ -51,7 +51,7 @@ export const envelopeUnwrap = defineMode<Fields>({
     if (framing.some((key) => scene.shape.declares(key))) return UNCERTAIN;
     if (!nameKeys.every((key) => namesTool(call[key], scene))) return UNCERTAIN;
     const siblings = without(call, [wrapper, ...framing]);
-    return merged([...Object.entries(siblings), ...Object.entries(objectIn(call[wrapper], scene) ?? {})]);
+    return opened(siblings, objectIn(call[wrapper], scene) ?? {}, scene);
   },
   cases: [
     { ...search, sent: '{"name":"search","arguments":{"query":"a"}}', ran: { query: "a" } },

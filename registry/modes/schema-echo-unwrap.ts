@@ -1,8 +1,7 @@
 import { fields, string } from "../case-schemas.js";
-import { merged } from "../keys.js";
 import { defineMode, UNCERTAIN } from "../mode.js";
 import { type Fields, isRecord, KINDS, own, without } from "../values.js";
-import { mayOpen } from "../wrappers.js";
+import { mayOpen, opened } from "../wrappers.js";
 
 const isSchema = (value: unknown): boolean => isRecord(value) && KINDS.some((kind) => kind === own(value, "type"));
 
@@ -23,11 +22,11 @@ export const schemaEchoUnwrap = defineMode<Fields>({
     const values = own(echo, "properties");
     return isRecord(values) && (scene.failing || scene.position === "root") && mayOpen(values, scene);
   },
-  transform(echo, { shape }) {
-    const values = Object.entries(echo.properties as Fields);
+  transform(echo, scene) {
+    const values = echo.properties as Fields;
     const keywords = Object.keys(echo).filter((key) => isSchemaKeyword(key, echo[key]));
-    if (values.some(([, value]) => isSchema(value)) || keywords.some((key) => shape.declares(key))) return UNCERTAIN;
-    return merged([...Object.entries(without(echo, ["properties", ...keywords])), ...values]);
+    if (Object.values(values).some(isSchema) || keywords.some((key) => scene.shape.declares(key))) return UNCERTAIN;
+    return opened(without(echo, ["properties", ...keywords]), values, scene);
   },
   cases: [
     { schema, sent: '{"type":"object","properties":{"query":"a"}}', ran: { query: "a" } },

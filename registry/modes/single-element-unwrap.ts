@@ -9,7 +9,7 @@ export const singleElementUnwrap = defineMode<unknown[]>({
   summary: "A list of one, sent for a single value or object, becomes that value.",
   step: "unwrap",
   errorSignature: { expected: [...SCALARS, "object"], received: ["array"] },
-  guard: (list) => list.length === 1,
+  guard: (list) => list.length === 1 && list[0] !== null,
   transform: ([value]) => value,
   cases: [
     { schema, sent: '{"path":["a.md"]}', ran: { path: "a.md" } },

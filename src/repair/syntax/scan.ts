@@ -55,7 +55,7 @@ class Scanner {
     }
     if (this.atString(first)) return this.string();
     const digits = this.take(NUMBER);
-    return digits === undefined ? this.word() : this.number(digits);
+    return digits === undefined ? this.word(depth) : this.number(digits);
   }
 
   private object(depth: number): unknown {
@@ -149,7 +149,7 @@ class Scanner {
     return new SourceNumber(digits);
   }
 
-  private word(): unknown {
+  private word(depth: number): unknown {
     const start = this.at;
     const word = this.take(WORD) ?? "";
     if (WORDS.has(word)) return WORDS.get(word);
@@ -158,7 +158,8 @@ class Scanner {
       return PYTHON_WORDS.get(word);
     }
     this.at = start;
-    return this.unexpected();
+    // A lone word is prose, not the start of something longer.
+    return depth === 0 && word ? this.fail("unparsable") : this.unexpected();
   }
 
   /** The next character that is neither white space nor a comment. */

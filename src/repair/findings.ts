@@ -1,0 +1,42 @@
+import type { SchemaNode } from "../schema/node.js";
+import type { Place } from "./place.js";
+
+/** A mode that was applied, or whose fault was recognised. */
+export interface Change {
+  readonly mode: string;
+  readonly place: Place;
+  readonly sent: string;
+  readonly ran: string;
+  readonly chosen?: string | undefined;
+}
+
+export type ProblemKind =
+  | "type"
+  | "missing"
+  | "unknown-key"
+  | "enum"
+  | "constraint"
+  | "ambiguous"
+  | "rounded"
+  | "too-deep";
+
+export interface Problem {
+  readonly kind: ProblemKind;
+  readonly place: Place;
+  readonly node: SchemaNode;
+  readonly value: unknown;
+}
+
+/** What a walk over the arguments, or one trial within it, has found. */
+export class Findings {
+  readonly changes: Change[] = [];
+  readonly problems: Problem[] = [];
+  /** Digits that a double would change. */
+  readonly exactNumbers: [Place, string][] = [];
+
+  adopt(trial: Findings): void {
+    for (const change of trial.changes) this.changes.push(change);
+    for (const problem of trial.problems) this.problems.push(problem);
+    for (const number of trial.exactNumbers) this.exactNumbers.push(number);
+  }
+}

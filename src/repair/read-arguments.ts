@@ -1,0 +1,47 @@
+import { isEmptyRecord, meansNothing, type Quirk } from "../../registry/index.js";
+import { exceedsBytes, LIMITS } from "../limits.js";
+import { isFaithful } from "./syntax/native.js";
+import { readText } from "./syntax/read.js";
+import type { ScanFailure } from "./syntax/scan.js";
+
+export interface Reading {
+  readonly ok: true;
+  readonly value: unknown;
+  readonly quirks: Iterable<Quirk>;
+}
+
+export type Unreadable = ScanFailure | { readonly ok: false; readonly reason: "too-large"; readonly at: 0 };
+
+const TOKEN_LIMIT = /^(?:length|max_?(?:output_)?tokens|model_length|model_context_window_exceeded)$/i;
+
+/** Whether a finish reason, in any provider's words, says that the reply ran out of tokens. */
+export const hitTokenLimit = (finishReason: string | null | undefined): boolean =>
+  typeof finishReason === "string" && TOKEN_LIMIT.test(finishReason);
+
+const isNothing = (value: unknown): boolean =>
+  value === undefined || value === null || (typeof value === "string" && meansNothing(value)) || (Array.isArray(value) && value.length === 0);
+
+function readRaw(text: string, parsed: unknown): Reading | Unreadable {
+  if (exceedsBytes(text, LIMITS.argumentBytes)) return { ok: false, reason: "too-large", at: 0 };
+  return parsed !== undefined && isFaithful(text, parsed) ? { ok: true, value: parsed, quirks: [] } : readText(text);
+}
+
+/** The value that arguments hold. `parsed` is what `JSON.parse` made of them, if they are text that it could read. */
+export function readArguments(sent: unknown, parsed: unknown, atTokenLimit: boolean, hasFields: boolean): Reading | Unreadable {
+  const isText = typeof sent === "string";
+  // A host that parses may have closed the text itself, so nothing shows whether it was complete.
+  if (!isText && atTokenLimit) return { ok: false, reason: "cut-off", at: 0 };
+  if (!isText && nestsTooDeep(sent)) return { ok: false, reason: "too-deep", at: 0 };
+  const reading: Reading | Unreadable = isText ? readRaw(sent, parsed) : { ok: true, value: sent, quirks: [] };
+  if (!reading.ok) return atTokenLimit && reading.reason === "unparsable" ? { ok: false, reason: "cut-off", at: reading.at } : reading;
+
+  const isEmpty = isNothing(reading.value);
+  // Some providers send `{}` first, or in place of arguments that never arrived.
+  if (atTokenLimit && (isEmpty || (hasFields && isEmptyRecord(reading.value)))) return { ok: false, reason: "cut-off", at: 0 };
+  return isEmpty ? { ok: true, value: {}, quirks: ["emptyArgumentsFill"] } : reading;
+}
+
+function nestsTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth >= LIMITS.nesting || Object.values(value).some((item) => nestsTooDeep(item, depth + 1));
+}

@@ -1,0 +1,98 @@
+import { neutralise } from "../../prompts/neutralise.js";
+import { type Fields, own } from "../../registry/index.js";
+import { LIMITS } from "../limits.js";
+import { unknownTool } from "./bounce.js";
+import { type Catalogue, catalogueOf } from "./catalogue.js";
+import { type CompiledTool, compileTool } from "./compiled-tool.js";
+import { judgeArguments } from "./judge-arguments.js";
+import { hitTokenLimit } from "./read-arguments.js";
+import { resolveName } from "./resolve-name.js";
+import { parseNatively } from "./syntax/native.js";
+import type { JudgeOptions, Judgement, RepairOptions, Tool, ToolCall, Toolset } from "./types.js";
+
+const NONE: readonly never[] = Object.freeze([]);
+const NO_OPTIONS = {};
+/** Text up to this length is within the byte limit, whatever its characters. */
+const SURELY_WITHIN_LIMIT = LIMITS.argumentBytes / 3;
+
+export const emitWarning = (message: string): void => process.emitWarning(message, "ToolcoachWarning");
+
+class LazyToolset implements Toolset {
+  private readonly offered = new Map<string, Tool>();
+  /** Filled on first use, so a conversation pays only for the tools that it calls. */
+  private readonly compiled = new Map<string, CompiledTool>();
+  private readonly catalogue: Catalogue;
+  private warned: Set<string> | undefined;
+
+  constructor(
+    readonly tools: readonly Tool[],
+    private readonly options: RepairOptions,
+  ) {
+    this.catalogue = catalogueOf(options.modes);
+    for (const tool of tools) {
+      if (typeof tool?.name !== "string" || Object(tool.inputSchema) !== tool.inputSchema) {
+        throw new TypeError(`Tool ${this.offered.size + 1} must be { name, inputSchema }, with a schema object as its inputSchema.`);
+      }
+      if (this.offered.has(tool.name)) throw new TypeError(`Two tools are called "${neutralise(tool.name)}". Rename one.`);
+      this.offered.set(tool.name, tool);
+    }
+  }
+
+  judge(call: ToolCall, options: JudgeOptions = NO_OPTIONS): Judgement {
+    const sent = call.arguments;
+    const tool = this.compiled.get(call.name) ?? this.compile(call.name);
+    const isText = typeof sent === "string";
+    const value = !isText ? sent : sent.length <= SURELY_WITHIN_LIMIT ? parseNatively(sent) : undefined;
+    if (tool?.isClean(value, 0) && !options.writtenAsText && !hitTokenLimit(call.finishReason)) {
+      const result = { outcome: "clean", name: tool.name, arguments: value as Fields, repairs: NONE } as const;
+      return { result, tool, fixes: NONE, faults: NONE, exactNumbers: undefined };
+    }
+    return this.judgeSlowly(call, isText ? value : undefined, tool, options);
+  }
+
+  find(name: string): CompiledTool | undefined {
+    return this.compiled.get(name) ?? this.compile(name) ?? this.compile(this.resolve(name)?.name);
+  }
+
+  private judgeSlowly(call: ToolCall, parsed: unknown, exact: CompiledTool | undefined, options: JudgeOptions): Judgement {
+    const name = typeof call.name === "string" ? call.name : "";
+    const resolved = exact || options.keepName || options.repair === false ? undefined : this.resolve(name);
+    const tool = exact ?? this.compile(resolved?.name);
+    if (!tool) return { ...unknownTool(name, [...this.offered.keys()]), tool, fixes: NONE, exactNumbers: undefined };
+    const hearing = { call, parsed, tool, nameModes: resolved?.modes ?? NONE, dispatch: this.catalogue.dispatch, options };
+    try {
+      return judgeArguments(hearing);
+    } catch (error) {
+      this.warn(`Repair of a call to "${neutralise(tool.name)}" failed (${error instanceof Error ? error.name : "error"}), so it was only validated. Check any custom modes.`);
+      return judgeArguments({ ...hearing, options: { ...options, repair: false } });
+    }
+  }
+
+  private resolve(name: string) {
+    return resolveName(name, [...this.offered.keys()], this.catalogue.nameModes);
+  }
+
+  private compile(name: string | undefined): CompiledTool | undefined {
+    const source = name === undefined ? undefined : this.offered.get(name);
+    if (!source) return undefined;
+    const known = this.compiled.get(source.name);
+    if (known) return known;
+    const tool = compileTool(source, own(this.options.toolOptions, source.name) ?? NO_OPTIONS, this.catalogue);
+    this.compiled.set(tool.name, tool);
+    if (tool.failure) {
+      this.warn(`The schema of "${neutralise(tool.name)}" cannot be used, so its calls pass unchecked: ${neutralise(tool.failure, 200)}.`);
+    }
+    return tool;
+  }
+
+  private warn(message: string): void {
+    this.warned ??= new Set();
+    if (this.warned.has(message)) return;
+    this.warned.add(message);
+    (this.options.onWarning ?? emitWarning)(message);
+  }
+}
+
+/** Throws only on a developer's mistake: a malformed tool or mode, or two tools with one name. */
+export const createToolset = (tools: readonly Tool[], options: RepairOptions = NO_OPTIONS): Toolset =>
+  new LazyToolset(tools, options);

@@ -1,0 +1,118 @@
+import { type Kind, LINK_MARK, SourceNumber } from "../../registry/index.js";
+import { LIMITS } from "../limits.js";
+import type { SchemaNode } from "./node.js";
+
+/** Past this many generated functions, the rest of a schema is left to the slow path. */
+const MAX_FUNCTIONS = 2000;
+
+const TYPE_TESTS: Record<Kind, string> = {
+  null: "x===null",
+  boolean: 'typeof x==="boolean"',
+  integer: "Number.isSafeInteger(x)",
+  number: "Number.isFinite(x)",
+  string: 'typeof x==="string"',
+  array: "Array.isArray(x)",
+  object: 'typeof x==="object"&&x!==null&&!Array.isArray(x)&&!(x instanceof SourceNumber)',
+};
+
+const NUMBER_TESTS = { minimum: "x>=", maximum: "x<=", exclusiveMinimum: "x>", exclusiveMaximum: "x<" };
+/** A character is one or two UTF-16 units, so the string tests err towards the slow path. */
+const LIMIT_TESTS: Partial<Record<Kind, Record<string, string>>> = {
+  integer: NUMBER_TESTS,
+  number: NUMBER_TESTS,
+  string: { minLength: "(x.length+1>>1)>=", maxLength: "x.length<=" },
+  array: { minItems: "x.length>=", maxItems: "x.length<=" },
+};
+
+export const holdsLink = (value: unknown): boolean =>
+  typeof value === "string" ? value.includes(LINK_MARK) : Array.isArray(value) && value.some(holdsLink);
+
+/** Whether a value of any shape is within the nesting limit and holds only ordinary numbers. */
+export function isPlainData(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return typeof value !== "number" || Number.isFinite(value);
+  if (depth >= LIMITS.nesting || value instanceof SourceNumber) return false;
+  for (const item of Array.isArray(value) ? value : Object.values(value)) if (!isPlainData(item, depth + 1)) return false;
+  return true;
+}
+
+/**
+ * Gives each node a generated, one-sided test. True means valid, with no undeclared key, no link in a path and no
+ * integer that a double may have rounded, all found in one pass. False means only that the slow path must look.
+ * Schema text enters the code only as JSON string literals and numbers.
+ */
+export function compileScreen(root: SchemaNode, isPath: (key: string, node: SchemaNode) => boolean): void {
+  const functions = new Map<SchemaNode, string>();
+  const judged: SchemaNode[] = [];
+
+  function call(node: SchemaNode, depth: string): string {
+    if (!functions.has(node) && functions.size < MAX_FUNCTIONS) functions.set(node, `screen${functions.size}`);
+    return functions.has(node) ? `${functions.get(node)}(x,${depth})` : "false";
+  }
+
+  const validator = (node: SchemaNode): string => `judged[${judged.push(node) - 1}].accepts(x)`;
+
+  function headTests(node: SchemaNode, kind: Kind): string[] {
+    const tests = [TYPE_TESTS[kind]];
+    if (node.members) {
+      const isShort = node.members.length <= 16 && kind !== "object" && kind !== "array";
+      const listed = () => node.members?.map((member) => `x===${JSON.stringify(member)}`).join("||") || "false";
+      return [...tests, isShort ? `(${listed()})` : validator(node)];
+    }
+    const limits = node.constraints.map(([keyword, bound]) => LIMIT_TESTS[kind]?.[keyword]?.concat(String(Number(bound))));
+    return limits.every((test) => test !== undefined) ? [...tests, ...limits] : [...tests, validator(node)];
+  }
+
+  function objectBody(node: SchemaNode): string {
+    if (node.keyPatterns.length > 0) return "return false";
+    const cases = [...node.properties].map(([key, field]) => {
+      const test = call(field, "d") + (isPath(key, field) ? "&&!holdsLink(x)" : "");
+      return `case ${JSON.stringify(key)}:if(!(${test}))return false;${node.required.has(key) ? "found++;" : ""}break;`;
+    });
+    const isMap = cases.length === 0 && node.extraKeys !== "refused";
+    const other = isMap ? `if(!${call(node.otherFields, "d")})return false` : "return false";
+    return `let found=0;for(const k in v){const x=v[k];switch(k){${cases.join("")}default:${other}}}
+      if(found!==${node.required.size})return false;`;
+  }
+
+  function arrayBody(node: SchemaNode): string {
+    const slots = Array.from({ length: node.tupleLength }, (_, slot) => `i===${slot}?${call(node.item(slot), "d")}:`);
+    const test = slots.join("") + call(node.item(node.tupleLength), "d");
+    return `for(let i=0;i<v.length;i++){const x=v[i];if(!(${test}))return false}`;
+  }
+
+  function body(node: SchemaNode): string {
+    if (node.branches.length > 0) {
+      const fits = node.branches.map((branch) => call(branch, "d")).join("||");
+      return `return (${fits})${node.isExclusive ? `&&${validator(node)}` : ""}`;
+    }
+    const { kind } = node;
+    if (kind === undefined) {
+      if (node.isBlank) return "return isPlainData(x,d)";
+      // Without a type, only a scalar is sure to hide nothing.
+      return `return (x===null||typeof x!=="object")&&isPlainData(x,d)&&${validator(node)}`;
+    }
+    const [typeTest, ...tests] = headTests(node, kind);
+    if (kind === "string" && isPath("", node)) tests.push("!holdsLink(x)");
+    const rest = tests.join("&&") || "true";
+    if (kind !== "object" && kind !== "array") return `return ${typeTest}&&${rest}`;
+    const contents = kind === "object" ? objectBody(node) : arrayBody(node);
+    return `if(!(${typeTest})||d++>=${LIMITS.nesting})return false;const v=x;${contents};return ${rest}`;
+  }
+
+  call(root, "0");
+  let source = "";
+  // The map grows as bodies refer to further nodes.
+  for (const [node, name] of functions) source += `function ${name}(x,d){${body(node)}}\n`;
+  source += `return [${[...functions.values()].join()}]`;
+
+  let link: (...helpers: unknown[]) => SchemaNode["screen"][];
+  try {
+    link = new Function("judged", "SourceNumber", "holdsLink", "isPlainData", source) as typeof link;
+  } catch (error) {
+    // Where code generation is banned, every call takes the slow path, to the same result.
+    if (error instanceof EvalError) return;
+    throw error;
+  }
+  const screens = link(judged, SourceNumber, holdsLink, isPlainData);
+  for (const [index, node] of [...functions.keys()].entries()) node.screen = screens[index] ?? node.screen;
+}
