@@ -43,7 +43,8 @@ export function wrapperKeyOf(fields: Fields, scene: Scene): string | undefined {
 /** A wrapper's contents beside its siblings, unless the two give one field different values, in any spelling. */
 export function opened(siblings: Fields, inner: Fields, { shape, tool }: Scene): Fields | typeof UNCERTAIN {
   const entries = [...Object.entries(siblings), ...Object.entries(inner)];
-  const meant = (key: string) => (shape.declares(key) ? key : ([...respellingsOf(key, shape), ...synonymsOf(key, shape, tool)][0] ?? key));
+  const meant = (key: string) =>
+    shape.declares(key) ? key : ([...respellingsOf(key, shape), ...synonymsOf(key, shape, tool)][0] ?? key);
   const collides = !isEmptyRecord(siblings) && merged(entries.map(([key, value]) => [meant(key), value])) === UNCERTAIN;
   return collides ? UNCERTAIN : merged(entries);
 }

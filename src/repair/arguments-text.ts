@@ -6,7 +6,8 @@ import type { Judgement } from "./types.js";
 function withDigits(value: unknown, pointer: string, digits: ReadonlyMap<string, string>): unknown {
   const inside = (item: unknown, step: string | number) => withDigits(item, `${pointer}/${pointerStep(step)}`, digits);
   if (Array.isArray(value)) return value.map(inside);
-  if (isRecord(value)) return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, inside(field, key)]));
+  if (isRecord(value))
+    return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, inside(field, key)]));
   const exact = typeof value === "number" ? digits.get(pointer) : undefined;
   return exact === undefined ? value : new SourceNumber(exact);
 }

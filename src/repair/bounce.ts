@@ -18,7 +18,13 @@ export interface Refusal {
 const MAX_PROBLEMS = 8;
 const EXCERPT_RADIUS = 30;
 
-function refusal(name: string, toolName: string, reason: BounceReason, faults: readonly Fault[], message: string): Refusal {
+function refusal(
+  name: string,
+  toolName: string,
+  reason: BounceReason,
+  faults: readonly Fault[],
+  message: string,
+): Refusal {
   const distinct = new Map(faults.map((fault) => [Object.values(fault).join(" "), fault]));
   const fingerprint = shortHash([toolName, reason, ...[...distinct.keys()].sort()].join("\n"));
   return { result: { outcome: "bounced", name, reason, message, fingerprint }, faults: [...distinct.values()] };
@@ -26,16 +32,29 @@ function refusal(name: string, toolName: string, reason: BounceReason, faults: r
 
 function usage(tool: CompiledTool): string {
   const example = tool.example();
-  return render("bounce.usage", { signature: tool.signature(), example: example && neutralise(JSON.stringify(example), 2000) });
+  return render("bounce.usage", {
+    signature: tool.signature(),
+    example: example && neutralise(JSON.stringify(example), 2000),
+  });
 }
 
 export function unknownTool(name: string, offered: readonly string[]): Refusal {
   const tools = listed(offered, (tool) => neutralise(tool), ", ", 100);
   const fault = { path: "", kind: "unknown-tool", expected: "tool name", received: name.trim() ? "string" : "absent" };
-  return refusal(name, "", "unknown-tool", [fault], render("bounce.unknown-tool", { name: neutralise(name).trim(), tools }));
+  return refusal(
+    name,
+    "",
+    "unknown-tool",
+    [fault],
+    render("bounce.unknown-tool", { name: neutralise(name).trim(), tools }),
+  );
 }
 
-export function unreadable(tool: CompiledTool, sent: unknown, failure: Unreadable | { reason: "too-complex" }): Refusal {
+export function unreadable(
+  tool: CompiledTool,
+  sent: unknown,
+  failure: Unreadable | { reason: "too-complex" },
+): Refusal {
   const { reason } = failure;
   const cause = ("doubt" in failure && failure.doubt) || reason;
   const text = typeof sent === "string" ? sent : "";
@@ -49,14 +68,23 @@ export function unreadable(tool: CompiledTool, sent: unknown, failure: Unreadabl
   };
   const message = `${render(`bounce.${cause}`, facts)}\n${usage(tool)}`;
   const fault = { path: "", kind: cause, expected: "object", received: "text" };
-  return refusal(tool.name, tool.name, reason === "cut-off" || reason === "unparsable" ? reason : "over-limit", [fault], message);
+  return refusal(
+    tool.name,
+    tool.name,
+    reason === "cut-off" || reason === "unparsable" ? reason : "over-limit",
+    [fault],
+    message,
+  );
 }
 
 function shown(value: unknown): string {
   if (value instanceof SourceNumber) return neutralise(value.digits, 60);
   if (Array.isArray(value)) return render("bounce.shown-list", { length: String(value.length) });
-  if (isRecord(value)) return render("bounce.shown-object", { keys: listed(Object.keys(value), (key) => neutralise(key, 40), ", ", 8) });
-  return typeof value === "string" ? render("bounce.shown-string", { text: literal(value.slice(0, 80)) }) : neutralise(String(value));
+  if (isRecord(value))
+    return render("bounce.shown-object", { keys: listed(Object.keys(value), (key) => neutralise(key, 40), ", ", 8) });
+  return typeof value === "string"
+    ? render("bounce.shown-string", { text: literal(value.slice(0, 80)) })
+    : neutralise(String(value));
 }
 
 function explained({ kind, place, node, value }: Problem): string {
@@ -71,7 +99,11 @@ function explained({ kind, place, node, value }: Problem): string {
 
 export function invalid(tool: CompiledTool, problems: readonly Problem[]): Refusal {
   const lines = problems.slice(0, MAX_PROBLEMS).map(explained);
-  const heading = render("bounce.invalid", { tool: neutralise(tool.name), lines, more: problems.length > MAX_PROBLEMS });
+  const heading = render("bounce.invalid", {
+    tool: neutralise(tool.name),
+    lines,
+    more: problems.length > MAX_PROBLEMS,
+  });
   const faults = problems.map(({ kind, place, node, value }) => ({
     path: place.pointer("general"),
     kind,

@@ -1,6 +1,13 @@
 import { isPromptId, render } from "../../prompts/index.js";
 import { neutralise } from "../../prompts/neutralise.js";
-import { type BuiltInMode, builtInModes, type CustomMode, type NameMode, type NoteFacts, STEPS } from "../../registry/index.js";
+import {
+  type BuiltInMode,
+  builtInModes,
+  type CustomMode,
+  type NameMode,
+  type NoteFacts,
+  STEPS,
+} from "../../registry/index.js";
 import { type Dispatch, type Dispatched, dispatchOf } from "./dispatch.js";
 import { fieldLabel } from "./field-label.js";
 import type { Fix } from "./types.js";
@@ -64,8 +71,16 @@ function build(custom: readonly CustomMode[]): Catalogue {
     modes.set(mode.name, infoOf(mode));
   }
   // A custom mode never runs on a valid call, whatever else its object holds.
-  const valueModes = [...builtInModes.filter((mode) => "errorSignature" in mode), ...custom.map((mode) => ({ ...mode, onValid: false }))];
-  return { modes, valueModes, nameModes: builtInModes.filter((mode) => mode.step === "name"), dispatch: dispatchOf(valueModes) };
+  const valueModes = [
+    ...builtInModes.filter((mode) => "errorSignature" in mode),
+    ...custom.map((mode) => ({ ...mode, onValid: false })),
+  ];
+  return {
+    modes,
+    valueModes,
+    nameModes: builtInModes.filter((mode) => mode.step === "name"),
+    dispatch: dispatchOf(valueModes),
+  };
 }
 
 const NO_MODES: readonly CustomMode[] = [];

@@ -1,6 +1,15 @@
 import { LRUCache } from "lru-cache";
 import { neutralise } from "../../prompts/neutralise.js";
-import { type Fields, fold, impliedValues, isPathField, isRecord, type Kind, onlyOne, type ToolOptions } from "../../registry/index.js";
+import {
+  type Fields,
+  fold,
+  impliedValues,
+  isPathField,
+  isRecord,
+  type Kind,
+  onlyOne,
+  type ToolOptions,
+} from "../../registry/index.js";
 import { exceedsBytes, LIMITS } from "../limits.js";
 import { describe, describeFields } from "../schema/describe.js";
 import { exampleOf } from "../schema/example.js";
@@ -58,7 +67,9 @@ export class CompiledTool implements KnownTool {
 
   kindsOf(field: string): ReadonlySet<Kind> | undefined {
     const { properties } = this.root;
-    const key = properties.has(field) ? field : onlyOne([...properties.keys()].filter((name) => fold(name) === fold(field)));
+    const key = properties.has(field)
+      ? field
+      : onlyOne([...properties.keys()].filter((name) => fold(name) === fold(field)));
     return key === undefined ? undefined : properties.get(key)?.kinds;
   }
 
@@ -85,7 +96,9 @@ export class CompiledTool implements KnownTool {
 const caches = new WeakMap<Catalogue, LRUCache<string, CompiledTool>>();
 
 function cacheFor(catalogue: Catalogue): LRUCache<string, CompiledTool> {
-  const cache = caches.get(catalogue) ?? new LRUCache({ max: 2000, maxSize: 16 * LIMITS.schemaBytes, sizeCalculation: (_, key) => key.length });
+  const cache =
+    caches.get(catalogue) ??
+    new LRUCache({ max: 2000, maxSize: 16 * LIMITS.schemaBytes, sizeCalculation: (_, key) => key.length });
   caches.set(catalogue, cache);
   return cache;
 }

@@ -21,8 +21,11 @@ export const isMeantFor = ({ errorSignature }: Dispatched["mode"], expected: Kin
 
 export function dispatchOf(modes: readonly Dispatched["mode"][]): Dispatch {
   const ranked = modes.map((mode) => ({ mode, rank: STEPS.indexOf(mode.step) })).sort((a, b) => a.rank - b.rank);
-  const byKind = <T>(make: (kind: Kind) => T) => Object.fromEntries(KINDS.map((kind) => [kind, make(kind)])) as Record<Kind, T>;
-  const table = byKind((expected) => byKind((received) => ranked.filter(({ mode }) => isMeantFor(mode, expected, received))));
+  const byKind = <T>(make: (kind: Kind) => T) =>
+    Object.fromEntries(KINDS.map((kind) => [kind, make(kind)])) as Record<Kind, T>;
+  const table = byKind((expected) =>
+    byKind((received) => ranked.filter(({ mode }) => isMeantFor(mode, expected, received))),
+  );
   const forObjects = table.object.object.map(({ mode }) => mode);
   return {
     forValue: (expected, received) => table[expected][received],

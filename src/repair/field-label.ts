@@ -3,6 +3,8 @@ import { keysOf } from "../schema/references.js";
 
 /** `/edits/0/oldText` as a model knows it: `edits[0].oldText`. */
 export function fieldLabel(pointer: string): string {
-  const steps = keysOf(pointer).map((key, index) => (/^\d+$/.test(key) && index > 0 ? `[${key}]` : index > 0 ? `.${key}` : key));
+  const steps = keysOf(pointer).map((key, index) =>
+    /^\d+$/.test(key) && index > 0 ? `[${key}]` : index > 0 ? `.${key}` : key,
+  );
   return neutralise(steps.join("")) || "arguments";
 }

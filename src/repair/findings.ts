@@ -11,14 +11,7 @@ export interface Change {
 }
 
 export type ProblemKind =
-  | "type"
-  | "missing"
-  | "unknown-key"
-  | "enum"
-  | "constraint"
-  | "ambiguous"
-  | "rounded"
-  | "too-deep";
+  "type" | "missing" | "unknown-key" | "enum" | "constraint" | "ambiguous" | "rounded" | "too-deep";
 
 export interface Problem {
   readonly kind: ProblemKind;

@@ -6,7 +6,7 @@ import type { Change, Findings } from "./findings.js";
 import { Place } from "./place.js";
 import { hitTokenLimit, readArguments } from "./read-arguments.js";
 import { writeJson } from "./syntax/write.js";
-import type { Fix, JudgeOptions, Judgement, ToolCall } from "./types.js";
+import type { Fix, Judgement, JudgeOptions, ToolCall } from "./types.js";
 import { OverBudget, walk } from "./walk.js";
 
 export interface Hearing {
@@ -24,7 +24,13 @@ const NO_MODES = dispatchOf([]);
 
 const wholeCall = (mode: string, sent: string, ran: string): Change => ({ mode, place: Place.root, sent, ran });
 
-const fixOf = ({ mode, place, sent, ran, chosen }: Change): Fix => ({ mode, path: place.pointer("masked"), sent, ran, chosen });
+const fixOf = ({ mode, place, sent, ran, chosen }: Change): Fix => ({
+  mode,
+  path: place.pointer("masked"),
+  sent,
+  ran,
+  chosen,
+});
 
 function refused(tool: CompiledTool, { result, faults }: Refusal, changes: readonly Change[]): Judgement {
   // Nothing ran, so no value was chosen.
@@ -35,11 +41,17 @@ function runs(tool: CompiledTool, value: unknown, changes: readonly Change[], fo
   const repairs = changes.map(({ mode, place }) => ({ mode, path: place.pointer("exact") }));
   const numbers = found?.exactNumbers ?? [];
   return {
-    result: { outcome: repairs.length > 0 ? "repaired" : "clean", name: tool.name, arguments: value as Fields, repairs },
+    result: {
+      outcome: repairs.length > 0 ? "repaired" : "clean",
+      name: tool.name,
+      arguments: value as Fields,
+      repairs,
+    },
     tool,
     fixes: changes.map(fixOf),
     faults: [],
-    exactNumbers: numbers.length > 0 ? new Map(numbers.map(([place, digits]) => [place.pointer("exact"), digits])) : undefined,
+    exactNumbers:
+      numbers.length > 0 ? new Map(numbers.map(([place, digits]) => [place.pointer("exact"), digits])) : undefined,
   };
 }
 
@@ -65,7 +77,13 @@ export function judgeArguments({ call, parsed, tool, nameModes, dispatch, option
 
   const fromText = typeof sent === "string";
   const size = () => (fromText ? sent : writeJson(value)).length;
-  const settings = { tool, dispatch: mayRepair && !tool.failure ? dispatch : NO_MODES, fromText, wire: options.wire === true, size };
+  const settings = {
+    tool,
+    dispatch: mayRepair && !tool.failure ? dispatch : NO_MODES,
+    fromText,
+    wire: options.wire === true,
+    size,
+  };
 
   try {
     const { result, found } = walk(value, tool.root, settings);
@@ -76,7 +94,13 @@ export function judgeArguments({ call, parsed, tool, nameModes, dispatch, option
     }
     if (found.problems.length === 0) {
       if (tool.root === tool.strict || tool.strict.accepts(result)) return runs(tool, result, all, found);
-      if (mayRepair) return runs(tool, result, [...all, { ...wholeCall(lenientPass.name, "object", "object"), chosen: "as sent" }], found);
+      if (mayRepair)
+        return runs(
+          tool,
+          result,
+          [...all, { ...wholeCall(lenientPass.name, "object", "object"), chosen: "as sent" }],
+          found,
+        );
       found.problems.push({ kind: "constraint", place: Place.root, node: tool.strict, value: result });
     }
     // The host's validator may be looser, but it cannot see a rounded number or a swallowed key.

@@ -22,7 +22,8 @@ export function possibleModesOf(tool: Site["tool"], root: SchemaNode, catalogue:
     }
     if (opened.has(shape)) continue;
     opened.add(shape);
-    if (kind === "array") for (let slot = 0; slot <= shape.tupleLength; slot++) sites.push([shape.item(slot), place.item(slot)]);
+    if (kind === "array")
+      for (let slot = 0; slot <= shape.tupleLength; slot++) sites.push([shape.item(slot), place.item(slot)]);
     if (kind !== "object") continue;
     for (const [key, field] of shape.properties) sites.push([field, place.field(key, true, !shape.required.has(key))]);
     sites.push([shape.otherFields, place.field("", false, false)]);

@@ -19,7 +19,10 @@ export const hitTokenLimit = (finishReason: string | null | undefined): boolean 
   typeof finishReason === "string" && TOKEN_LIMIT.test(finishReason);
 
 const isNothing = (value: unknown): boolean =>
-  value === undefined || value === null || (typeof value === "string" && meansNothing(value)) || (Array.isArray(value) && value.length === 0);
+  value === undefined ||
+  value === null ||
+  (typeof value === "string" && meansNothing(value)) ||
+  (Array.isArray(value) && value.length === 0);
 
 function readRaw(text: string, parsed: unknown): Reading | Unreadable {
   if (exceedsBytes(text, LIMITS.argumentBytes)) return { ok: false, reason: "too-large", at: 0 };
@@ -27,17 +30,24 @@ function readRaw(text: string, parsed: unknown): Reading | Unreadable {
 }
 
 /** The value that arguments hold. `parsed` is what `JSON.parse` made of them, if they are text that it could read. */
-export function readArguments(sent: unknown, parsed: unknown, atTokenLimit: boolean, hasFields: boolean): Reading | Unreadable {
+export function readArguments(
+  sent: unknown,
+  parsed: unknown,
+  atTokenLimit: boolean,
+  hasFields: boolean,
+): Reading | Unreadable {
   const isText = typeof sent === "string";
   // A host that parses may have closed the text itself, so nothing shows whether it was complete.
   if (!isText && atTokenLimit) return { ok: false, reason: "cut-off", at: 0 };
   if (!isText && nestsTooDeep(sent)) return { ok: false, reason: "too-deep", at: 0 };
   const reading: Reading | Unreadable = isText ? readRaw(sent, parsed) : { ok: true, value: sent, quirks: [] };
-  if (!reading.ok) return atTokenLimit && reading.reason === "unparsable" ? { ok: false, reason: "cut-off", at: reading.at } : reading;
+  if (!reading.ok)
+    return atTokenLimit && reading.reason === "unparsable" ? { ok: false, reason: "cut-off", at: reading.at } : reading;
 
   const isEmpty = isNothing(reading.value);
   // Some providers send `{}` first, or in place of arguments that never arrived.
-  if (atTokenLimit && (isEmpty || (hasFields && isEmptyRecord(reading.value)))) return { ok: false, reason: "cut-off", at: 0 };
+  if (atTokenLimit && (isEmpty || (hasFields && isEmptyRecord(reading.value))))
+    return { ok: false, reason: "cut-off", at: 0 };
   return isEmpty ? { ok: true, value: {}, quirks: ["emptyArgumentsFill"] } : reading;
 }
 

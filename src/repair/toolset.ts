@@ -8,7 +8,7 @@ import { judgeArguments } from "./judge-arguments.js";
 import { hitTokenLimit } from "./read-arguments.js";
 import { resolveName } from "./resolve-name.js";
 import { parseNatively } from "./syntax/native.js";
-import type { JudgeOptions, Judgement, RepairOptions, Tool, ToolCall, Toolset } from "./types.js";
+import type { Judgement, JudgeOptions, RepairOptions, Tool, ToolCall, Toolset } from "./types.js";
 
 const NONE: readonly never[] = Object.freeze([]);
 const NO_OPTIONS = {};
@@ -31,9 +31,12 @@ class LazyToolset implements Toolset {
     this.catalogue = catalogueOf(options.modes);
     for (const tool of tools) {
       if (typeof tool?.name !== "string" || Object(tool.inputSchema) !== tool.inputSchema) {
-        throw new TypeError(`Tool ${this.offered.size + 1} must be { name, inputSchema }, with a schema object as its inputSchema.`);
+        throw new TypeError(
+          `Tool ${this.offered.size + 1} must be { name, inputSchema }, with a schema object as its inputSchema.`,
+        );
       }
-      if (this.offered.has(tool.name)) throw new TypeError(`Two tools are called "${neutralise(tool.name)}". Rename one.`);
+      if (this.offered.has(tool.name))
+        throw new TypeError(`Two tools are called "${neutralise(tool.name)}". Rename one.`);
       this.offered.set(tool.name, tool);
     }
   }
@@ -54,16 +57,30 @@ class LazyToolset implements Toolset {
     return this.compiled.get(name) ?? this.compile(name) ?? this.compile(this.resolve(name)?.name);
   }
 
-  private judgeSlowly(call: ToolCall, parsed: unknown, exact: CompiledTool | undefined, options: JudgeOptions): Judgement {
+  private judgeSlowly(
+    call: ToolCall,
+    parsed: unknown,
+    exact: CompiledTool | undefined,
+    options: JudgeOptions,
+  ): Judgement {
     const name = typeof call.name === "string" ? call.name : "";
     const resolved = exact || options.keepName || options.repair === false ? undefined : this.resolve(name);
     const tool = exact ?? this.compile(resolved?.name);
     if (!tool) return { ...unknownTool(name, [...this.offered.keys()]), tool, fixes: NONE, exactNumbers: undefined };
-    const hearing = { call, parsed, tool, nameModes: resolved?.modes ?? NONE, dispatch: this.catalogue.dispatch, options };
+    const hearing = {
+      call,
+      parsed,
+      tool,
+      nameModes: resolved?.modes ?? NONE,
+      dispatch: this.catalogue.dispatch,
+      options,
+    };
     try {
       return judgeArguments(hearing);
     } catch (error) {
-      this.warn(`Repair of a call to "${neutralise(tool.name)}" failed (${error instanceof Error ? error.name : "error"}), so it was only validated. Check any custom modes.`);
+      this.warn(
+        `Repair of a call to "${neutralise(tool.name)}" failed (${error instanceof Error ? error.name : "error"}), so it was only validated. Check any custom modes.`,
+      );
       return judgeArguments({ ...hearing, options: { ...options, repair: false } });
     }
   }
@@ -80,7 +97,9 @@ class LazyToolset implements Toolset {
     const tool = compileTool(source, own(this.options.toolOptions, source.name) ?? NO_OPTIONS, this.catalogue);
     this.compiled.set(tool.name, tool);
     if (tool.failure) {
-      this.warn(`The schema of "${neutralise(tool.name)}" cannot be used, so its calls pass unchecked: ${neutralise(tool.failure, 200)}.`);
+      this.warn(
+        `The schema of "${neutralise(tool.name)}" cannot be used, so its calls pass unchecked: ${neutralise(tool.failure, 200)}.`,
+      );
     }
     return tool;
   }

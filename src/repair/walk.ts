@@ -1,6 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import {
-  ABSENT, type Fields, fitsDouble, isRecord, type Kind, kindOf, put, type Scene, type Site, SourceNumber, UNCERTAIN,
+  ABSENT,
+  type Fields,
+  fitsDouble,
+  isRecord,
+  type Kind,
+  kindOf,
+  put,
+  type Scene,
+  type Site,
+  SourceNumber,
+  UNCERTAIN,
 } from "../../registry/index.js";
 import { LIMITS } from "../limits.js";
 import type { SchemaNode } from "../schema/node.js";
@@ -48,9 +58,13 @@ class Walk {
     if (place.depth === 0 || !node.screen(value, place.depth) || holdsLink(value)) {
       if (node.branches.length > 0) return this.union(value, node, place, found, chain);
       const kind = kindOf(value);
-      if ((kind !== "object" && kind !== "array") || !node.takes(kind)) return this.single(value, kind, node, place, found, chain);
+      if ((kind !== "object" && kind !== "array") || !node.takes(kind))
+        return this.single(value, kind, node, place, found, chain);
       if (place.depth >= LIMITS.nesting) found.problems.push({ kind: "too-deep", place, node, value: undefined });
-      else result = Array.isArray(value) ? this.list(value, node, place, found) : this.object(value as Fields, node, place, found);
+      else
+        result = Array.isArray(value)
+          ? this.list(value, node, place, found)
+          : this.object(value as Fields, node, place, found);
     }
     this.rank = SAME_KIND;
     return result;
@@ -65,12 +79,23 @@ class Walk {
   private single(sent: unknown, kind: Kind, node: SchemaNode, place: Place, found: Findings, chain: number): unknown {
     const isSpelled = sent instanceof SourceNumber;
     const value = isSpelled ? Number(sent) : sent;
-    const digits = isSpelled ? sent.digits : typeof value === "number" && this.options.fromText ? String(value) : undefined;
+    const digits = isSpelled
+      ? sent.digits
+      : typeof value === "number" && this.options.fromText
+        ? String(value)
+        : undefined;
     // 010 is ten, eight or an id.
-    const isReadable = typeof value !== "number" || (Number.isFinite(value) && !(isSpelled && /^[+-]?0\d/.test(sent.digits)));
+    const isReadable =
+      typeof value !== "number" || (Number.isFinite(value) && !(isSpelled && /^[+-]?0\d/.test(sent.digits)));
     const failing = !(isReadable && node.takes(kind) && node.accepts(value));
     const scene = this.scene(node, place, failing, digits);
-    let problem: ProblemKind = !node.takes(kind) ? "type" : !isReadable ? "ambiguous" : node.members ? "enum" : "constraint";
+    let problem: ProblemKind = !node.takes(kind)
+      ? "type"
+      : !isReadable
+        ? "ambiguous"
+        : node.members
+          ? "enum"
+          : "constraint";
 
     for (const { mode, rank } of this.options.dispatch.forValue(node.kind ?? kind, kind)) {
       const replacement = apply(mode, value, scene);
@@ -96,7 +121,11 @@ class Walk {
 
     this.rank = failing ? Number.POSITIVE_INFINITY : SAME_KIND;
     if (!failing) {
-      if (typeof value !== "number" || !(isSpelled ? !fitsDouble(sent.digits) : node.kind === "integer" && !Number.isSafeInteger(value))) return value;
+      if (
+        typeof value !== "number" ||
+        !(isSpelled ? !fitsDouble(sent.digits) : node.kind === "integer" && !Number.isSafeInteger(value))
+      )
+        return value;
       if (isSpelled) found.exactNumbers.push([place, sent.digits]);
       if (node.kind !== "integer" || this.options.wire) return value;
       problem = "rounded";
@@ -149,8 +178,12 @@ class Walk {
     let copy: unknown[] | undefined;
     for (let index = 0; index < sent.length && found.problems.length < ENOUGH_PROBLEMS; index++) {
       const item = this.visit(sent[index], node.item(index), place.item(index), found);
-      if (item === ABSENT) found.problems.push({ kind: "type", place: place.item(index), node: node.item(index), value: sent[index] });
-      else if (item !== sent[index]) (copy ??= [...sent])[index] = item;
+      if (item === sent[index]) continue;
+      copy ??= [...sent];
+      copy[index] = item;
+      // Leaving an item out would shift the others.
+      if (item === ABSENT)
+        found.problems.push({ kind: "type", place: place.item(index), node: node.item(index), value: sent[index] });
     }
     const list = copy ?? sent;
     if (found.problems.length === known && node.needsValidator && !node.accepts(list)) {
@@ -208,7 +241,12 @@ class Walk {
     let isIncomplete = false;
     for (const key of node.required) {
       if (Object.hasOwn(sent, key) && sent[key] !== undefined) continue;
-      found.problems.push({ kind: "missing", place: place.field(key, true, false), node: node.field(key), value: undefined });
+      found.problems.push({
+        kind: "missing",
+        place: place.field(key, true, false),
+        node: node.field(key),
+        value: undefined,
+      });
       isIncomplete = true;
     }
     for (const key of Object.keys(sent)) {
@@ -218,7 +256,10 @@ class Walk {
       const declared = node.properties.has(key);
       const at = place.field(key, declared, declared && !node.required.has(key));
       // Beside a missing field, an unknown key is likely to be that field under a wrong name.
-      const isUnknown = !declared && !node.declares(key) && (node.extraKeys === "refused" || (isIncomplete && node.extraKeys === "unmentioned"));
+      const isUnknown =
+        !declared &&
+        !node.declares(key) &&
+        (node.extraKeys === "refused" || (isIncomplete && node.extraKeys === "unmentioned"));
       if (isUnknown) {
         found.problems.push({ kind: "unknown-key", place: at, node, value });
         continue;
@@ -245,7 +286,8 @@ class Walk {
 }
 
 function apply(mode: Dispatched["mode"], value: unknown, scene: Scene): unknown {
-  const applies = (scene.failing || mode.onValid) && mode.errorSignature.where?.(scene) !== false && mode.guard(value, scene);
+  const applies =
+    (scene.failing || mode.onValid) && mode.errorSignature.where?.(scene) !== false && mode.guard(value, scene);
   return applies ? mode.transform(value, scene) : undefined;
 }
 

@@ -30,7 +30,9 @@ export function describe(node: SchemaNode, depth = 0): string {
   if (node.members?.length) return listed(node.members, literal, " | ");
   if (depth > MAX_DEPTH) return kindsLabel(node);
   if (node.branches.length > 0) {
-    const alternatives = node.branches.slice(0, 8).map((branch) => describe(branch, depth + (branch.branches.length ? 1 : 0)));
+    const alternatives = node.branches
+      .slice(0, 8)
+      .map((branch) => describe(branch, depth + (branch.branches.length ? 1 : 0)));
     return neutralise([...new Set(alternatives)].join(" | "), MAX_LENGTH);
   }
   if (node.kind === "array" && node.tupleLength > 0) {
@@ -51,5 +53,8 @@ export function describeConstraints(node: SchemaNode): string {
     if (value instanceof RegExp) return `${keyword} ${neutralise(value.source)}`;
     return typeof value === "number" ? `${keyword} ${value}` : keyword;
   };
-  return listed(node.constraints.filter(([keyword]) => keyword !== "enum"), show);
+  return listed(
+    node.constraints.filter(([keyword]) => keyword !== "enum"),
+    show,
+  );
 }

@@ -32,7 +32,10 @@ export class SchemaGraph {
   /** The node for a value that must meet all of these schemas. */
   node(schemas: readonly Schema[]): SchemaNode {
     const sources = [...new Set(schemas)];
-    const key = sources.map((schema) => this.idOf(schema)).sort().join();
+    const key = sources
+      .map((schema) => this.idOf(schema))
+      .sort()
+      .join();
     let node = this.nodes.get(key);
     if (!node) {
       if (this.nodes.size >= MAX_NODES) throw new Error("its unions combine in too many ways");

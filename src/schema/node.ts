@@ -3,7 +3,20 @@ import type { SchemaGraph } from "./graph.js";
 import { NEVER, type Schema } from "./normalise.js";
 
 /** Keywords that a walk over the value accounts for. Any other is a constraint that only the validator can judge. */
-const STRUCTURAL = new Set(["$ref", "allOf", "anyOf", "oneOf", "type", "annotations", "required", "properties", "patternProperties", "additionalProperties", "prefixItems", "items"]);
+const STRUCTURAL = new Set([
+  "$ref",
+  "allOf",
+  "anyOf",
+  "oneOf",
+  "type",
+  "annotations",
+  "required",
+  "properties",
+  "patternProperties",
+  "additionalProperties",
+  "prefixItems",
+  "items",
+]);
 
 const OF_KIND = new Map(KINDS.map((kind): [Kind, Schema] => [kind, { type: [kind] }]));
 
@@ -63,7 +76,9 @@ export class SchemaNode implements Shape {
       .flatMap((part) => [part.anyOf, part.oneOf])
       .filter((union) => union !== undefined)
       .filter((union) => !union.some((member) => sources.includes(member)));
-    const literals = [...parts.map((part) => part.enum), ...unions.map((union) => this.literalsOf(union))].find(Boolean);
+    const literals = [...parts.map((part) => part.enum), ...unions.map((union) => this.literalsOf(union))].find(
+      Boolean,
+    );
     const union = literals ? undefined : unions[0];
     this.members = literals?.filter((literal) => this.accepts(literal));
     this.needsValidator = this.constraints.length > 0 || literals !== undefined;
@@ -73,7 +88,8 @@ export class SchemaNode implements Shape {
     const alternatives = union?.map((member) => graph.node([...sources, member])) ?? [];
     const kindLists = parts.flatMap((part) => (part.type ? [part.type] : []));
     if (this.members?.length) kindLists.push(this.members.map(kindOf));
-    if (union?.length && alternatives.every(({ kinds }) => kinds)) kindLists.push(alternatives.flatMap(({ kinds = [] }) => [...kinds]));
+    if (union?.length && alternatives.every(({ kinds }) => kinds))
+      kindLists.push(alternatives.flatMap(({ kinds = [] }) => [...kinds]));
     this.kinds = commonKinds(kindLists);
 
     const kinds = [...(this.kinds ?? [])];
@@ -103,7 +119,7 @@ export class SchemaNode implements Shape {
   }
 
   get otherFields(): SchemaNode {
-    this.rest ??= this.graph.node(this.parts.flatMap((part) => part.additionalProperties ?? []));
+    this.rest ??= this.graph.node(this.parts.flatMap<Schema>((part) => part.additionalProperties ?? []));
     return this.rest;
   }
 
@@ -114,7 +130,9 @@ export class SchemaNode implements Shape {
 
   item(index: number): SchemaNode {
     const slot = Math.min(index, this.tupleLength);
-    this.items[slot] ??= this.graph.node(this.parts.flatMap((part) => part.prefixItems?.[slot] ?? part.items ?? []));
+    this.items[slot] ??= this.graph.node(
+      this.parts.flatMap<Schema>((part) => part.prefixItems?.[slot] ?? part.items ?? []),
+    );
     return this.items[slot];
   }
 
@@ -135,7 +153,9 @@ export class SchemaNode implements Shape {
   givenConditions(object: Fields): SchemaNode {
     const applying = this.parts.flatMap((part) => [
       part.if && (this.graph.node([part.if]).accepts(object) ? part.then : part.else),
-      ...Object.entries(part.dependentSchemas ?? {}).map(([key, schema]) => (Object.hasOwn(object, key) ? schema : undefined)),
+      ...Object.entries(part.dependentSchemas ?? {}).map(([key, schema]) =>
+        Object.hasOwn(object, key) ? schema : undefined,
+      ),
     ]);
     return this.graph.node([...this.sources, ...applying.filter((schema) => schema !== undefined)]);
   }
@@ -155,7 +175,7 @@ export class SchemaNode implements Shape {
   }
 
   private fieldNode(key: string): SchemaNode {
-    const schemas = this.parts.flatMap(({ properties, patternProperties = {}, additionalProperties = [] }) => {
+    const schemas = this.parts.flatMap<Schema>(({ properties, patternProperties = {}, additionalProperties = [] }) => {
       const patterned = Object.entries(patternProperties).filter(([pattern]) => keyPattern(pattern).test(key));
       const matching = [own(properties, key) ?? [], ...patterned.map(([, schema]) => schema)].flat();
       return matching.length > 0 ? matching : additionalProperties;

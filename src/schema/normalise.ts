@@ -32,12 +32,33 @@ export interface Normalised {
 
 export const NEVER: Schema = { not: {} };
 
-const SCHEMA_KEYWORDS = ["not", "if", "then", "else", "contains", "propertyNames", "additionalProperties", "unevaluatedItems", "unevaluatedProperties"];
-const SIZE_LIMITS = ["minLength", "maxLength", "minItems", "maxItems", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
+const SCHEMA_KEYWORDS = [
+  "not",
+  "if",
+  "then",
+  "else",
+  "contains",
+  "propertyNames",
+  "additionalProperties",
+  "unevaluatedItems",
+  "unevaluatedProperties",
+];
+const SIZE_LIMITS = [
+  "minLength",
+  "maxLength",
+  "minItems",
+  "maxItems",
+  "minimum",
+  "maximum",
+  "exclusiveMinimum",
+  "exclusiveMaximum",
+  "multipleOf",
+];
 const COUNT_LIMITS = ["minProperties", "maxProperties", "minContains", "maxContains"];
 const ANNOTATIONS = ["default", "format", PATH_KEYWORD];
 
-const isNames = (value: unknown): value is string[] => Array.isArray(value) && value.every((name) => typeof name === "string");
+const isNames = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((name) => typeof name === "string");
 
 function kindsOf({ type }: Fields): Kind[] | undefined {
   const kinds = [type].flat().map((name) => KINDS.find((kind) => kind === String(name).toLowerCase()));
@@ -61,7 +82,10 @@ function limitsOf(source: Fields, lenient: boolean): Schema {
     if (typeof source[keyword] === "number") limits[keyword] = source[keyword];
   }
   // Draft 4 marks a bound as exclusive with a flag.
-  for (const [bound, exclusive] of [["minimum", "exclusiveMinimum"], ["maximum", "exclusiveMaximum"]] as const) {
+  for (const [bound, exclusive] of [
+    ["minimum", "exclusiveMinimum"],
+    ["maximum", "exclusiveMaximum"],
+  ] as const) {
     if (source[exclusive] === true && bound in limits) limits[exclusive] = limits[bound];
   }
   const pattern = !lenient && typeof source.pattern === "string" && patternOf(source.pattern);
@@ -86,7 +110,8 @@ export function normalise(document: Fields, lenient: boolean): Normalised {
     return name;
   }
 
-  const copyEach = (entries: [string, unknown][]) => Object.fromEntries(entries.map(([key, value]) => [key, copy(value)]));
+  const copyEach = (entries: [string, unknown][]) =>
+    Object.fromEntries(entries.map(([key, value]) => [key, copy(value)]));
 
   function copy(source: unknown): Schema {
     if (source === false) return NEVER;
@@ -112,18 +137,26 @@ export function normalise(document: Fields, lenient: boolean): Normalised {
       if (isRecord(source[keyword])) schema[keyword] = copyEach(Object.entries(source[keyword]));
     }
 
-    const [tuple, rest] = Array.isArray(source.items) ? [source.items, source.additionalItems] : [source.prefixItems, source.items];
+    const [tuple, rest] = Array.isArray(source.items)
+      ? [source.items, source.additionalItems]
+      : [source.prefixItems, source.items];
     if (Array.isArray(tuple)) schema.prefixItems = tuple.map(copy);
     if (rest !== undefined) schema.items = copy(rest);
 
-    const dependents = [source.dependencies, source.dependentRequired, source.dependentSchemas].filter(isRecord).flatMap(Object.entries);
+    const dependents = [source.dependencies, source.dependentRequired, source.dependentSchemas]
+      .filter(isRecord)
+      .flatMap(Object.entries);
     if (dependents.length > 0) {
-      schema.dependentSchemas = copyEach(dependents.map(([key, rule]) => [key, isNames(rule) ? { required: rule } : rule]));
+      schema.dependentSchemas = copyEach(
+        dependents.map(([key, rule]) => [key, isNames(rule) ? { required: rule } : rule]),
+      );
     }
 
     const annotations = ANNOTATIONS.filter((keyword) => keyword in source).map((keyword) => [keyword, source[keyword]]);
     const annotated = annotations.length > 0 ? { annotations: Object.fromEntries(annotations) } : {};
-    return source.nullable === true ? { anyOf: [schema, { type: ["null"] }], ...annotated } : { ...schema, ...annotated };
+    return source.nullable === true
+      ? { anyOf: [schema, { type: ["null"] }], ...annotated }
+      : { ...schema, ...annotated };
   }
 
   const root = { $ref: define(document) };

@@ -31,7 +31,8 @@ export const holdsLink = (value: unknown): boolean =>
 export function isPlainData(value: unknown, depth: number): boolean {
   if (typeof value !== "object" || value === null) return typeof value !== "number" || Number.isFinite(value);
   if (depth >= LIMITS.nesting || value instanceof SourceNumber) return false;
-  for (const item of Array.isArray(value) ? value : Object.values(value)) if (!isPlainData(item, depth + 1)) return false;
+  for (const item of Array.isArray(value) ? value : Object.values(value))
+    if (!isPlainData(item, depth + 1)) return false;
   return true;
 }
 
@@ -58,7 +59,9 @@ export function compileScreen(root: SchemaNode, isPath: (key: string, node: Sche
       const listed = () => node.members?.map((member) => `x===${JSON.stringify(member)}`).join("||") || "false";
       return [...tests, isShort ? `(${listed()})` : validator(node)];
     }
-    const limits = node.constraints.map(([keyword, bound]) => LIMIT_TESTS[kind]?.[keyword]?.concat(String(Number(bound))));
+    const limits = node.constraints.map(([keyword, bound]) =>
+      LIMIT_TESTS[kind]?.[keyword]?.concat(String(Number(bound))),
+    );
     return limits.every((test) => test !== undefined) ? [...tests, ...limits] : [...tests, validator(node)];
   }
 
