@@ -29,7 +29,7 @@ export function eventLog(file: string, warn: (message: string) => void): EventLo
         appendRotating(file, lines.join(""), ROTATE_AT_BYTES);
       }
     } catch (error) {
-      warn(`Events are not being logged to ${file}: ${String(error)}`);
+      warn(`The event log ${file} cannot be written: ${String(error)}`);
     }
   }
 

@@ -1,3 +1,4 @@
+import { neutralise } from "../../prompts/neutralise.js";
 import { type ProfileKey, profileId } from "../../store/format.js";
 import type { Judgement } from "../repair/types.js";
 import { callEvent, type EventSource, type Taught } from "./call-event.js";
@@ -37,8 +38,8 @@ export interface Telemetry {
   /** The same object for the same key: keep it, and bump it for every call. */
   totalsOf(key: ProfileKey): CallTotals;
   totals(): Iterable<Readonly<CallTotals>>;
-  /** Adds a listener, and returns the function that removes it. */
-  listen(listener: EventListener): () => void;
+  /** Hears of each event as it happens, so before a repaired call's tool has run. Returns the function that stops it. */
+  watch(listener: EventListener): () => void;
   /** Releases the events that still wait for their tools, and writes the log. Exit does the same. */
   close(): void;
 }
@@ -46,37 +47,45 @@ export interface Telemetry {
 const MAX_TOTALS = 500;
 const OTHER_MODELS: ProfileKey = { host: "*", endpoint: "*", model: "*" };
 
+function print(event: CoachEvent): void {
+  // JSON escapes only some of the characters that a terminal obeys.
+  console.error(`toolcoach ${neutralise(JSON.stringify(event), 8000)}`);
+}
+
 export function createTelemetry({ now, warn, onEvent, logFile }: TelemetryOptions): Telemetry {
-  const debug = !["", "0", "false"].includes(process.env.TOOLCOACH_DEBUG ?? "");
+  const debug = !/^(?:0|false|off|no|)$/i.test(process.env.TOOLCOACH_DEBUG?.trim() ?? "");
   const log = logFile === undefined ? undefined : eventLog(logFile, warn);
-  const listeners = new Set<EventListener>(onEvent ? [onEvent] : []);
+  const watchers = new Set<EventListener>(debug ? [print] : []);
   const waiting = unsettled(deliver);
   const totals = new Map<string, CallTotals>();
+  let listenerFailed = false;
 
   function failed(error: unknown): void {
-    // The message is left out so that a listener which fails differently each time still warns once.
-    warn(`An event listener threw ${error instanceof Error ? error.name : "a value"}. Tool calls are not affected.`);
+    if (!listenerFailed) warn(`An event listener failed, which does not affect tool calls: ${error instanceof Error ? error.message : typeof error}`);
+    listenerFailed = true;
+  }
+
+  function tell(listener: EventListener, event: CoachEvent): void {
+    try {
+      const returned = listener(event);
+      if (returned instanceof Promise) returned.catch(failed);
+    } catch (error) {
+      failed(error);
+    }
   }
 
   function deliver(event: CoachEvent): void {
     log?.add(event);
-    for (const listener of listeners) {
-      try {
-        const returned = listener(event);
-        if (returned instanceof Promise) returned.catch(failed);
-      } catch (error) {
-        failed(error);
-      }
-    }
+    if (onEvent) tell(onEvent, event);
   }
 
   function report(build: () => CoachEvent): string {
-    if (!debug && log === undefined && listeners.size === 0) return "";
+    const delivers = log !== undefined || onEvent !== undefined;
+    if (!delivers && watchers.size === 0) return "";
     try {
       const event = build();
-      // Printed at once: someone who is debugging should not wait for the tool to end.
-      if (debug) console.error(`toolcoach ${JSON.stringify(event)}`);
-      if (event.type === "repair") return waiting.hold(event);
+      for (const watcher of watchers) tell(watcher, event);
+      if (delivers && event.type === "repair") return waiting.hold(event);
       deliver(event);
     } catch (error) {
       warn(`An event could not be reported: ${String(error)}`);
@@ -112,9 +121,9 @@ export function createTelemetry({ now, warn, onEvent, logFile }: TelemetryOption
     },
     totalsOf,
     totals: () => totals.values(),
-    listen(listener) {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
+    watch(listener) {
+      watchers.add(listener);
+      return () => watchers.delete(listener);
     },
     close() {
       waiting.releaseAll();

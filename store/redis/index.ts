@@ -12,6 +12,8 @@ export interface RedisStoreOptions {
   readonly prefix?: string | undefined;
   /** How long a conversation waits for the server. Writes and reports wait five times as long. Default: 1000. */
   readonly timeoutMs?: number | undefined;
+  /** How many pieces of conversation state are kept. The oldest go first. Default: 500,000. */
+  readonly maxMemos?: number | undefined;
 }
 
 /** A writer that has heard the answer will not send the batch again, so its marker need not stay for long. */
@@ -23,7 +25,8 @@ const ANSWERED_BATCH_MS = 600_000;
  * @example
  * const coach = createCoach({ store: redisStore("redis://127.0.0.1:6379") });
  */
-export function redisStore(url: string, { prefix = "toolcoach:", timeoutMs = 1000 }: RedisStoreOptions = {}): Store {
+export function redisStore(url: string, options: RedisStoreOptions = {}): Store {
+  const { prefix = "toolcoach:", timeoutMs = 1000, maxMemos = 500_000 } = options;
   const connection = new Connection(url);
   const keys = keysUnder(prefix);
   const patientMs = 5 * timeoutMs;
@@ -62,7 +65,7 @@ export function redisStore(url: string, { prefix = "toolcoach:", timeoutMs = 100
   }
 
   async function write(client: Client, batch: Batch): Promise<void> {
-    const input = scriptInput(keys, batch);
+    const input = scriptInput(keys, batch, maxMemos);
     const [version, ...grown] = (await client.eval(WRITE_SCRIPT, input)) as number[];
     checkVersion(version);
     if (batch.deltas.length === 0) return;

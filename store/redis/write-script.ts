@@ -2,13 +2,13 @@ import { DAY_MS, FORMAT_VERSION, profileId } from "../format.js";
 import type { Batch } from "../store.js";
 import { cellField, type Keys, recordField, stamped } from "./layout.js";
 
-const MAX_MEMOS = 200_000;
 /** How late a writer that never heard the answer may send its batch again. */
 const UNANSWERED_BATCH_MS = 30 * DAY_MS;
 
 /**
- * `mergeInto`, run by the server in one step. After the clock, the arguments come in fours: an operation, the index of
- * its key, and two operands. Answers with the stored format version, then the key index of each profile that grew.
+ * `mergeInto`, run by the server in one step. After the clock and the cap on memos, the arguments come in fours: an
+ * operation, the index of its key, and two operands. Answers with the stored format version, then the key index of
+ * each profile that grew.
  */
 export const WRITE_SCRIPT = `
 local version = tonumber(redis.call("GET", KEYS[1]))
@@ -20,7 +20,7 @@ local answer = { ${FORMAT_VERSION} }
 local function stamp(text) return text and tonumber(string.match(text, "^[^:]*")) or 0 end
 local size
 
-for i = 2, #ARGV, 4 do
+for i = 3, #ARGV, 4 do
   local operation, index, a, b = ARGV[i], tonumber(ARGV[i + 1]), ARGV[i + 2], ARGV[i + 3]
   local key = KEYS[index]
   if operation == "add" then
@@ -43,7 +43,7 @@ for i = 2, #ARGV, 4 do
 end
 
 redis.call("ZREMRANGEBYSCORE", KEYS[3], "-inf", ARGV[1])
-for _ = ${MAX_MEMOS} + 1, redis.call("ZCARD", KEYS[3]) do
+for _ = tonumber(ARGV[2]) + 1, redis.call("ZCARD", KEYS[3]) do
   redis.call("DEL", redis.call("ZPOPMIN", KEYS[3])[1])
 end
 return answer
@@ -54,9 +54,9 @@ export interface ScriptInput {
   readonly arguments: string[];
 }
 
-export function scriptInput(names: Keys, batch: Batch): ScriptInput {
+export function scriptInput(names: Keys, batch: Batch, maxMemos: number): ScriptInput {
   const keys = [names.version, names.profiles, names.memos];
-  const operands = [String(batch.at)];
+  const operands = [String(batch.at), String(maxMemos)];
   const onLastKey = (operation: string, a = "", b = "") => operands.push(operation, String(keys.length), a, b);
 
   // Memos alone need no marker: writing one again changes nothing.

@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { messageOf } from "../../coach/edge.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
@@ -21,7 +22,7 @@ export function onShutdown(finish: () => unknown, { interrupts = false }: Shutdo
       try {
         await finish();
       } catch (error) {
-        console.error(`toolcoach: ${error instanceof Error ? error.message : String(error)}`);
+        console.error(`toolcoach: ${messageOf(error)}`);
         process.exit(1);
       }
       process.exit(interrupts ? killedCode : 0);

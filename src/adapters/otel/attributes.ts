@@ -1,0 +1,35 @@
+import type { Attributes } from "@opentelemetry/api";
+import type { ProfileKey } from "../../../store/index.js";
+import type { CoachEvent } from "../../telemetry/index.js";
+
+const DEFAULT_PORTS: Readonly<Record<string, string>> = { "http:": "80", "https:": "443" };
+
+function endpointAttributes(endpoint: string): Attributes {
+  if (endpoint === "") return {};
+  if (!endpoint.includes("://") || !URL.canParse(endpoint)) return { "gen_ai.provider.name": endpoint };
+  const url = new URL(endpoint);
+  const port = url.port || DEFAULT_PORTS[url.protocol];
+  return { "server.address": url.hostname, ...(port && { "server.port": Number(port) }) };
+}
+
+export function modelAttributes({ model, endpoint }: ProfileKey): Attributes {
+  return { "gen_ai.request.model": model, ...endpointAttributes(endpoint) };
+}
+
+/** For counters: nothing that differs from one conversation to the next. */
+export function toolAttributes(event: CoachEvent): Attributes {
+  const tool = event.type === "rule" ? null : event.tool;
+  return { ...modelAttributes(event), ...(tool !== null && { "gen_ai.tool.name": tool }) };
+}
+
+export function spanEventAttributes(event: CoachEvent): Attributes {
+  const about = toolAttributes(event);
+  if (event.type === "rule") return { ...about, "toolcoach.mode": event.mode, "toolcoach.rule.change": event.change };
+  // Not gen_ai.conversation.id: this is a hash, which would not match the id on the host's own spans.
+  const call = { ...about, "toolcoach.conversation": event.conversation, "toolcoach.fingerprint": event.fingerprint };
+  if (event.type === "stuck") return { ...call, "toolcoach.bounce.count": event.bounces };
+  const modes = event.repairs.map(({ mode }) => mode);
+  const paths = (event.type === "bounce" ? event.faults : event.repairs).map(({ path }) => path);
+  const judged = { ...call, "toolcoach.modes": modes, "toolcoach.paths": paths };
+  return event.type === "bounce" ? { ...judged, "toolcoach.bounce.reason": event.reason } : judged;
+}
