@@ -82,6 +82,7 @@ export async function migrate(from = defaultStoreFolder(), flags: StoreFlags & {
 export function describeMigration({ copied, skipped, changedSince, memos }: Migration): string {
   const lines = [`Profiles copied: ${copied}`, `Conversation memos copied: ${memos}`];
   if (skipped > 0) lines.push(`Profiles skipped, because an earlier run copied them: ${skipped}`);
-  if (changedSince > 0) lines.push(`Of those, ${changedSince} changed in the folder since. The changes were not copied.`);
+  if (changedSince > 0)
+    lines.push(`Of those, ${changedSince} changed in the folder since. The changes were not copied.`);
   return [...lines, "The folder was left as it is."].join("\n");
 }

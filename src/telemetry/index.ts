@@ -61,7 +61,10 @@ export function createTelemetry({ now, warn, onEvent, logFile }: TelemetryOption
   let listenerFailed = false;
 
   function failed(error: unknown): void {
-    if (!listenerFailed) warn(`An event listener failed, which does not affect tool calls: ${error instanceof Error ? error.message : typeof error}`);
+    if (!listenerFailed)
+      warn(
+        `An event listener failed, which does not affect tool calls: ${error instanceof Error ? error.message : typeof error}`,
+      );
     listenerFailed = true;
   }
 

@@ -23,7 +23,11 @@ export function instrumentCoach(coach: Coach, { meterProvider = metrics }: Instr
   const repairs = counter("toolcoach.repairs", "{call}", "Repaired calls, once for each mode that they needed");
   const bounces = counter("toolcoach.bounces", "{call}", "Bounced calls, by reason");
   const stuck = counter("toolcoach.stuck", "{event}", "Times that a model kept sending a call that bounces");
-  const ruleChanges = counter("toolcoach.rule.changes", "{change}", "Rules that graduated, retired or otherwise changed");
+  const ruleChanges = counter(
+    "toolcoach.rule.changes",
+    "{change}",
+    "Rules that graduated, retired or otherwise changed",
+  );
 
   function count(event: CoachEvent): void {
     const attributes = toolAttributes(event);

@@ -22,7 +22,7 @@ export async function storeOption({ store }: StoreFlags): Promise<string | Store
   const scheme = /^([a-z][a-z\d+.-]+):\/\//i.exec(store)?.[1]?.toLowerCase();
   if (scheme === undefined) return store;
   if (scheme === "redis" || scheme === "rediss") return openRedis(store);
-  throw new Error(`A store is a folder or a redis:// or rediss:// URL, not a ${scheme}:// URL.`);
+  throw new Error(`A store is a folder or a redis:// or rediss:// URL. It cannot begin with ${scheme}://`);
 }
 
 export async function openStore(flags: StoreFlags): Promise<Store> {

@@ -1,0 +1,115 @@
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { fileStore } from "../../store/file/index.js";
+import { batch, coaching, filesIn, KEY, modelsIn, NOW, oneRepair, REPAIRABLE, temporaryFolder } from "./helpers.js";
+
+async function repairOnce(folder) {
+  const { coach, chat, warnings } = await coaching({ store: folder, host: "box", eventLog: false });
+  expect(chat.prepare(REPAIRABLE).outcome).toBe("repaired");
+  await coach.close();
+  return warnings;
+}
+
+describe("the store's file", () => {
+  it("is not created by reading", async () => {
+    const folder = join(temporaryFolder(), "absent");
+    expect(await modelsIn(folder)).toEqual([]);
+    expect(await fileStore(folder).recall(["key"], NOW)).toEqual([undefined]);
+    expect(existsSync(folder)).toBe(false);
+  });
+
+  it.each([
+    ["cut short", '{"version":1,"batches":[],"prof'],
+    ["zeroed", "\0".repeat(100)],
+    ["null", "null"],
+    ["another program's", '{"name":"settings"}'],
+    ["wrong deep inside", JSON.stringify({ version: 1, batches: [], profiles: [{ ...KEY, rows: 5, records: {} }] })],
+    [
+      "aimed at a prototype",
+      '{"version":1,"batches":[],"profiles":[{"host":"box","endpoint":"","model":"small","rows":{"__proto__":{"x":1}},"records":{}}]}',
+    ],
+  ])("is set aside, with one warning, when it is %s", async (_state, text) => {
+    const folder = temporaryFolder();
+    for (let round = 1; round <= 2; round++) {
+      writeFileSync(join(folder, "store.json"), text);
+      expect(await repairOnce(folder)).toEqual([expect.stringContaining("store.json.corrupt-")]);
+      const setAside = Object.entries(filesIn(folder)).filter(([name]) => name.includes("corrupt"));
+      expect(setAside.map(([, kept]) => kept)).toEqual(Array(round).fill(text));
+    }
+    expect(await modelsIn(folder)).toMatchObject([{ repaired: 1 }]);
+  });
+
+  it("is not moved by reading when it is corrupt, nor reported as empty", async () => {
+    const folder = temporaryFolder();
+    writeFileSync(join(folder, "store.json"), "{");
+    await expect(fileStore(folder).list()).rejects.toThrow("is not valid JSON");
+    expect(filesIn(folder)).toEqual({ "store.json": "{" });
+  });
+
+  it("is left untouched when a newer version wrote it", async () => {
+    const folder = temporaryFolder();
+    const newer = '{"version":2,"shape":"unknown"}';
+    writeFileSync(join(folder, "store.json"), newer);
+    expect(await repairOnce(folder)).toEqual([expect.stringContaining("format version 2")]);
+    expect(filesIn(folder)).toEqual({ "store.json": newer });
+  });
+
+  it("may be saved by an editor with a BOM, CRLF and indentation", async () => {
+    const folder = temporaryFolder();
+    const file = join(folder, "store.json");
+    await fileStore(folder).write(oneRepair());
+    const indented = JSON.stringify(JSON.parse(readFileSync(file, "utf8")), null, "\t");
+    writeFileSync(file, `\uFEFF${indented.replaceAll("\n", "\r\n")}\r\n`);
+    expect(await repairOnce(folder)).toEqual([]);
+    expect(await modelsIn(folder)).toMatchObject([{ repaired: 2 }]);
+  });
+
+  it("may be empty", async () => {
+    const folder = temporaryFolder();
+    writeFileSync(join(folder, "store.json"), "");
+    expect(await repairOnce(folder)).toEqual([]);
+    expect(Object.keys(filesIn(folder))).toEqual(["store.json"]);
+  });
+});
+
+describe("the store's memos", () => {
+  const memo = (key, value = key, expiresAt = NOW + 1000) => ({ key, value, expiresAt });
+
+  it("are written without the profiles' file", async () => {
+    const folder = temporaryFolder();
+    await fileStore(folder).write(batch([], [memo("a")]));
+    expect(Object.keys(filesIn(folder))).toEqual([expect.stringMatching(/^memos/)]);
+  });
+
+  it("survive a line that a crash cut short", async () => {
+    const folder = temporaryFolder();
+    const store = fileStore(folder);
+    await store.write(batch([], [memo("a", "old", NOW + 1)]));
+    appendFileSync(join(folder, Object.keys(filesIn(folder))[0]), `\n["a",${NOW + 1000},"cut sho`);
+    await store.write(batch([], [memo("a", "new")], NOW + 1));
+    expect(await store.recall(["a"], NOW + 1)).toEqual(["new"]);
+  });
+
+  it("stay within 64 MiB and a last write, and the oldest go first", async () => {
+    const folder = temporaryFolder();
+    const store = fileStore(folder);
+    const value = "x".repeat(8000);
+    for (let start = 0; start < 16_000; start += 500) {
+      const memos = Array.from({ length: 500 }, (_, n) => memo(`key${start + n}`, value));
+      await store.write(batch([], memos));
+    }
+    expect(Object.values(filesIn(folder)).reduce((sum, text) => sum + text.length, 0)).toBeLessThan(68 * 2 ** 20);
+    expect(await store.recall(["key0", "key14000", "key15999"], NOW)).toEqual([undefined, value, value]);
+  });
+
+  it("are removed from the disk after they expire", async () => {
+    const folder = temporaryFolder();
+    const store = fileStore(folder);
+    await store.write(batch([], [memo("a", "expired"), memo("b", "expired"), memo("c", "expired")]));
+    for (let minute = 1; minute <= 200; minute++) {
+      await store.write(batch([], [memo("keeper", "kept", NOW + 1e9)], NOW + minute * 60_000));
+    }
+    expect(Object.values(filesIn(folder))).toEqual([`\n["keeper",${NOW + 1e9},"kept"]`]);
+  });
+});
