@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { hasCode } from "./error-code.js";
 
-/** Creates a private folder and its parents. Node's `recursive` spins for ever where none can exist, as under /proc. */
+/** Creates a private folder and its parents. Node's `recursive` spins for ever on a parent that stays missing. */
 export function makeFolder(folder: string, parentMade = false): void {
   try {
     mkdirSync(folder, { mode: 0o700 });

@@ -121,7 +121,8 @@ describe.skipIf(!hasRedis)("a Redis store", () => {
   it("drops the oldest memos past its cap", async () => {
     const store = open((await ownRedis()).url, { maxMemos: 2 });
     const keys = ["c", "b", "a"];
-    for (const [n, key] of keys.entries()) await store.write(batch([], [{ key, value: key, expiresAt: NOW + 1e6 + n }]));
+    for (const [n, key] of keys.entries())
+      await store.write(batch([], [{ key, value: key, expiresAt: NOW + 1e6 + n }]));
     expect(await store.recall(keys, NOW)).toEqual([undefined, "b", "a"]);
   });
 });

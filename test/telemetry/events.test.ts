@@ -123,7 +123,12 @@ describe("the event log", () => {
     expect(Object.keys(files).sort()).toEqual(["events.jsonl", "events.jsonl.1"]);
     for (const text of Object.values(files)) {
       expect(text.length).toBeLessThan(4.5 * 2 ** 20);
-      expect(text.trimEnd().split("\n").every((line) => JSON.parse(line).model === "small")).toBe(true);
+      expect(
+        text
+          .trimEnd()
+          .split("\n")
+          .every((line) => JSON.parse(line).model === "small"),
+      ).toBe(true);
     }
   });
 });

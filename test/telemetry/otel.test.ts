@@ -40,7 +40,11 @@ describe("toolcoach/otel", () => {
     const endpoint = "https://user:key@models.example/v1";
     const { coach, chat } = await coaching({}, { endpoint });
     instrumentCoach(coach, { meterProvider });
-    for (const [call, times] of [[CLEAN, 7], [REPAIRABLE, 4], [INVALID, 1]]) {
+    for (const [call, times] of [
+      [CLEAN, 7],
+      [REPAIRABLE, 4],
+      [INVALID, 1],
+    ]) {
       for (let n = 0; n < times; n++) chat.prepare(call);
     }
     await coach.conversation({ model: "small", tools: TOOLS, endpoint });
