@@ -1,0 +1,47 @@
+import type { Seam } from "../coach/seam.js";
+import { createToolset } from "../repair/toolset.js";
+import type { Judgement, JudgeOptions, RepairOptions, ToolCall, Toolset } from "../repair/types.js";
+import { extractCalls } from "../text/index.js";
+import type { Traffic } from "./entry.js";
+
+export interface Judged {
+  readonly id: unknown;
+  readonly call: ToolCall;
+  readonly judgement: Judgement;
+}
+
+export type Judge = (traffic: Traffic) => Judged[] | Promise<Judged[]>;
+
+function judgeAll(
+  { said, finishReason }: Traffic,
+  toolset: Toolset,
+  judge: (call: ToolCall, options: JudgeOptions) => Judgement,
+): Judged[] {
+  // Results are written as JSON text, so a large integer keeps its digits.
+  return said.flatMap((one): Judged[] =>
+    "call" in one
+      ? [{ id: one.id, call: one.call, judgement: judge(one.call, { wire: true }) }]
+      : extractCalls(toolset, one.text, finishReason).calls.map((call) => ({
+          id: undefined,
+          call,
+          judgement: judge(call, { wire: true, writtenAsText: true }),
+        })),
+  );
+}
+
+/** Judges with no store. */
+export function plainJudge(options: RepairOptions): Judge {
+  return (traffic) => {
+    const toolset = createToolset(traffic.tools, options);
+    return judgeAll(traffic, toolset, (call, judgeOptions) => toolset.judge(call, judgeOptions));
+  };
+}
+
+/** Judges and counts. No call is settled, because a recording does not say how the repaired call would have ended. */
+export function learningJudge(seam: Seam): Judge {
+  return async (traffic) => {
+    const { model, tools, conversation } = traffic;
+    const session = await seam.open({ model, tools, id: conversation, recorded: true });
+    return judgeAll(traffic, session.toolset, (call, options) => session.review(call, options).judgement);
+  };
+}
