@@ -16,7 +16,9 @@ function targetOf({ atLeast, atMost }: Scenario): string {
   return atMost === undefined ? "none" : `at most ${atMost * 100}%`;
 }
 
-console.log(`Simulated: ${runs} runs from seed ${firstSeed}, 8% faults, ${CALLS_PER_CONVERSATION} calls a conversation.\n`);
+console.log(
+  `Simulated: ${runs} runs from seed ${firstSeed}, 8% faults, ${CALLS_PER_CONVERSATION} calls a conversation.\n`,
+);
 console.log("| Event | Runs | Target |\n| --- | --- | --- |");
 for (const scenario of scenarios) {
   let happened = 0;

@@ -1,3 +1,5 @@
+import { emitWarning } from "../repair/toolset.js";
+
 const MAX_WARNINGS = 200;
 
 /** The clock and the warning channel, made safe: both come from the application, and neither may fail a call. */
@@ -10,8 +12,6 @@ export interface Edge {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
-
-const emitWarning = (message: string) => process.emitWarning(message, "ToolcoachWarning");
 
 export function createEdge(clock = () => Date.now(), onWarning: (message: string) => void = emitWarning): Edge {
   const warned = new Set<string>();

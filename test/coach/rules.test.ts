@@ -17,7 +17,11 @@ describe("a rule", () => {
 
   it("counts a mode once a call, and also in a call that bounced", async () => {
     const { open, mode } = setUp();
-    const pair = { type: "object", properties: { a: { type: "integer" }, b: { type: "integer" } }, required: ["a", "b"] };
+    const pair = {
+      type: "object",
+      properties: { a: { type: "integer" }, b: { type: "integer" } },
+      required: ["a", "b"],
+    };
     const chat = await open({ tools: [{ name: "add", inputSchema: pair }] });
     chat.prepare({ name: "add", arguments: { a: "1", b: "2" } });
     expect(chat.prepare({ name: "add", arguments: { a: "1" } }).outcome).toBe("bounced");

@@ -48,19 +48,25 @@ describe("wrap", () => {
     });
   });
 
-  it.each([[{ a: [1] }], [[{ type: "file", name: "a" }]], [[]], [null], [0]])("writes %j as JSON after the note", async (output) => {
-    const [note, json] = (await resultOf(output)).split("\n");
-    expect(notesIn(note)).toHaveLength(1);
-    expect(JSON.parse(json)).toEqual(output);
-  });
+  it.each([[{ a: [1] }], [[{ type: "file", name: "a" }]], [[]], [null], [0]])(
+    "writes %j as JSON after the note",
+    async (output) => {
+      const [note, json] = (await resultOf(output)).split("\n");
+      expect(notesIn(note)).toHaveLength(1);
+      expect(JSON.parse(json)).toEqual(output);
+    },
+  );
 
-  it.each([[new Map([[1, 2]])], [{ big: 1n }]])("leaves %o whole and gives its note to the next result", async (output) => {
-    const outputs = [output, "second", "third"];
-    const execute = (await setUp().open()).wrap(() => outputs.shift());
-    expect(await execute("read", quotedNumber.arguments)).toBe(output);
-    expect(notesIn(await execute("read", valid.arguments))).toHaveLength(1);
-    expect(await execute("read", valid.arguments)).toBe("third");
-  });
+  it.each([[new Map([[1, 2]])], [{ big: 1n }]])(
+    "leaves %o whole and gives its note to the next result",
+    async (output) => {
+      const outputs = [output, "second", "third"];
+      const execute = (await setUp().open()).wrap(() => outputs.shift());
+      expect(await execute("read", quotedNumber.arguments)).toBe(output);
+      expect(notesIn(await execute("read", valid.arguments))).toHaveLength(1);
+      expect(await execute("read", valid.arguments)).toBe("third");
+    },
+  );
 
   it("rethrows the tool's own error with the note, and with no stale note later", async () => {
     const error = new RangeError("boom");
@@ -74,7 +80,10 @@ describe("wrap", () => {
   });
 
   it("gives the note to the next result when what was thrown cannot carry it", async () => {
-    const run = vi.fn().mockRejectedValueOnce(Object.freeze(new Error("boom"))).mockResolvedValue("ok");
+    const run = vi
+      .fn()
+      .mockRejectedValueOnce(Object.freeze(new Error("boom")))
+      .mockResolvedValue("ok");
     const execute = (await setUp().open()).wrap(run);
     await expect(execute("read", quotedNumber.arguments)).rejects.toThrow(/^boom$/);
     expect(notesIn(await execute("read", valid.arguments))).toHaveLength(1);
@@ -112,7 +121,10 @@ describe("notes", () => {
   });
 
   it("announce a chosen value every time, even with notes off", async () => {
-    const page = { name: "page", inputSchema: { type: "object", properties: { size: { type: "integer", maximum: 50 } } } };
+    const page = {
+      name: "page",
+      inputSchema: { type: "object", properties: { size: { type: "integer", maximum: 50 } } },
+    };
     const { open } = setUp({ notes: false, toolOptions: { page: { clamp: ["size"] } } });
     const execute = (await open({ tools: [page] })).wrap(() => "ok");
     for (let call = 0; call < 3; call++) expect(await execute("page", { size: 900 })).toMatch(/^<repair_note>.*50/);
