@@ -1,7 +1,6 @@
 import type { ProfileKey } from "../../store/index.js";
 import type { Judgement } from "../repair/types.js";
 import type { BounceEvent, RepairEvent } from "./events.js";
-import { valueFreePath } from "./value-free.js";
 
 export interface EventSource extends ProfileKey {
   /** A hash of the conversation's id, never the id. */
@@ -24,9 +23,7 @@ export function callEvent(
   { notes, rules }: Taught,
 ): RepairEvent | BounceEvent {
   const { result } = judgement;
-  const repairs = judgement.fixes
-    .slice(0, MAX_LISTED)
-    .map(({ mode, path, sent, ran }) => ({ mode, path: valueFreePath(path, judgement.tool), sent, ran }));
+  const repairs = judgement.fixes.slice(0, MAX_LISTED).map(({ mode, path, sent, ran }) => ({ mode, path, sent, ran }));
   const event: RepairEvent = {
     type: "repair",
     version: 1,
