@@ -4,7 +4,7 @@ import { groupBy } from "./counts.js";
 import { printable } from "./words.js";
 
 export interface Naming {
-  /** The model's name, with its endpoint and host only where another model shares that name. */
+  /** The model's name, with its endpoint and host only where another model shares that name. Not escaped. */
   label(key: ProfileKey): string;
   /** A `toolcoach` command line that ends with the flags that pick this model. */
   command(key: ProfileKey, ...words: string[]): string | null;
@@ -22,8 +22,8 @@ export function namingOf(keys: readonly ProfileKey[]): Naming {
   const partsOf = (key: ProfileKey) => needed.get(key.model) ?? [];
   return {
     label(key) {
-      const qualifiers = partsOf(key).map((part) => printable(key[part]) || `no ${part}`);
-      return printable(key.model) + (qualifiers.length > 0 ? ` (${qualifiers.join(", ")})` : "");
+      const qualifiers = partsOf(key).map((part) => key[part] || `no ${part}`);
+      return key.model + (qualifiers.length > 0 ? ` (${qualifiers.join(", ")})` : "");
     },
     command(key, ...words) {
       const flags = (["model", ...partsOf(key)] as const).flatMap((part) => [`--${part}`, key[part]]);

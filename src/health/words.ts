@@ -16,7 +16,7 @@ export function percent(part: number, whole: number): string {
   if (part === 0) return "0%";
   if (part >= whole) return "100%";
   const share = (100 * part) / whole;
-  return share < 0.1 ? "<0.1%" : `${Math.min(share, 99.9).toFixed(1)}%`;
+  return `${share < 0.1 ? share.toPrecision(1) : Math.min(share, 99.9).toFixed(1)}%`;
 }
 
 export const outOf = (part: number, whole: number): string => `${figure(part)} of ${figure(whole)}`;

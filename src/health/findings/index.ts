@@ -1,6 +1,7 @@
 import { groupBy, heaviestFirst } from "../counts.js";
 import { namingOf } from "../naming.js";
 import type { Finding, ModelHealth } from "../types.js";
+import { printable } from "../words.js";
 import { type Draft, SEVERITIES } from "./draft.js";
 import { jumpFindings } from "./jump.js";
 import { modeFindings } from "./modes.js";
@@ -21,7 +22,7 @@ export function findingsOf(models: readonly ModelHealth[], now: number): Finding
       complete(
         draft,
         [model],
-        `${label(model)}: ${draft.message}`,
+        `${printable(label(model))}: ${draft.message}`,
         draft.command ? command(model, ...draft.command) : null,
       ),
     ),

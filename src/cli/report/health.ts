@@ -1,0 +1,57 @@
+import { writeFile } from "node:fs/promises";
+import { joinArgv } from "../../../registry/shell-words.js";
+import { messageOf } from "../../coach/edge.js";
+import { checkHealth, type Thresholds } from "../../health/check.js";
+import { type HealthFilter, narrow } from "../../health/filter.js";
+import { healthPage } from "../../health/html/page.js";
+import type { Health } from "../../health/index.js";
+import { healthText } from "../../health/text/health.js";
+import type { ReportFlags } from "./flags.js";
+import { printJson, terminalOf } from "./print.js";
+import { healthOf, nothingFound, withRecords } from "./records.js";
+
+/** Apart from 1, which means that the command itself failed. */
+const CHECK_FAILED = 2;
+
+export interface HealthFlags extends ReportFlags, HealthFilter, Thresholds {
+  readonly check?: boolean | undefined;
+  readonly html?: string | undefined;
+}
+
+/** A suggested command must act on the store that the report is about. */
+function aimedAt(folder: string | undefined, health: Health): Health {
+  const flag = joinArgv(["--store", folder ?? "URL"]);
+  const findings = health.findings.map((each) => ({ ...each, command: each.command && `${each.command} ${flag}` }));
+  return { ...health, findings };
+}
+
+async function writePage(file: string, page: string): Promise<void> {
+  await writeFile(file, page).catch((error: unknown) => {
+    throw new Error(`Cannot write the page: ${messageOf(error)}`);
+  });
+  console.error(`Wrote ${file}`);
+}
+
+export function reportHealth(flags: HealthFlags, storeWasTyped: boolean): Promise<void> {
+  return withRecords(flags, async (records) => {
+    const { now, naming, folder, profiles } = records;
+    const health = narrow(healthOf(records), flags, now);
+    const found = health.models.length > 0;
+    // A mistyped filter must not pass a check for ever.
+    if (flags.check && !found && profiles.length > 0) throw new Error(nothingFound(records));
+
+    const forPeople = storeWasTyped ? aimedAt(folder, health) : health;
+    const context = { now, naming, filter: flags };
+    if (flags.html !== undefined) await writePage(flags.html, healthPage(forPeople, context));
+    if (flags.json) printJson(health);
+    else if (!found) console.log(nothingFound(records));
+    else if (flags.html === undefined && !flags.check) {
+      console.log(healthText(forPeople, { ...context, terminal: terminalOf(process.stdout), all: flags.all ?? false }));
+    }
+
+    if (!flags.check) return;
+    const { failures, summary } = checkHealth(health, flags, naming, now);
+    (flags.json ? console.error : console.log)([...failures, summary].join("\n"));
+    if (failures.length > 0) process.exitCode = CHECK_FAILED;
+  });
+}

@@ -1,0 +1,27 @@
+import { pickModels } from "../../health/filter.js";
+import type { ModelHealth } from "../../health/index.js";
+import { ruledModes } from "../../health/report/rules.js";
+import { rulesText, silencedModes } from "../../health/text/rules.js";
+import type { ReportFlags } from "./flags.js";
+import { printJson, terminalOf } from "./print.js";
+import { healthOf, nothingFound, withRecords } from "./records.js";
+
+function rulesData(health: ModelHealth) {
+  const { host, endpoint, model, teaching } = health;
+  const rules = ruledModes(health).map(({ mode, rule, verdict, ruleDetail }) => ({
+    mode,
+    rule,
+    verdict,
+    ...ruleDetail,
+  }));
+  return { host, endpoint, model, block: teaching.block, rules, silenced: silencedModes(health) };
+}
+
+export function showRules(flags: ReportFlags): Promise<void> {
+  return withRecords(flags, async (records) => {
+    const { version, models } = healthOf({ ...records, profiles: pickModels(records.profiles, flags) });
+    if (flags.json) printJson({ version, models: models.map(rulesData) });
+    else if (models.length === 0) console.log(nothingFound(records));
+    else console.log(rulesText(models, records.naming, terminalOf(process.stdout), records.now));
+  });
+}

@@ -1,0 +1,71 @@
+import { type ProfileKey, profileId } from "../../store/index.js";
+import { faultsIn, heaviestFirst, outcomesOf, startOfLastDays } from "./counts.js";
+import type { Health, ModelHealth } from "./types.js";
+import { printable } from "./words.js";
+
+export type ModelFilter = { readonly [Part in keyof ProfileKey]?: string | undefined };
+
+export interface HealthFilter extends ModelFilter {
+  readonly tool?: string | undefined;
+  readonly mode?: string | undefined;
+  readonly seenWithin?: number | undefined;
+}
+
+const isNamed = (name: string, wanted: string) => name === wanted || printable(name) === wanted;
+
+/** A whole name picks only itself, so `gpt-4o` leaves out `gpt-4o-mini`. Otherwise a part of a name will do. */
+export function pickModels<Key extends ProfileKey>(keys: readonly Key[], filter: ModelFilter): readonly Key[] {
+  return (["model", "endpoint", "host"] as const).reduce((left, part) => {
+    const wanted = filter[part];
+    if (wanted === undefined) return left;
+    if (wanted === "" || keys.some((key) => isNamed(key[part], wanted))) {
+      return left.filter((key) => isNamed(key[part], wanted));
+    }
+    return left.filter((key) => key[part].toLowerCase().includes(wanted.toLowerCase()));
+  }, keys);
+}
+
+/** The counts of calls become the tool's own. The store counts modes across tools, so theirs stay whole. */
+function onTool(model: ModelHealth, wanted: string): ModelHealth[] {
+  const tool = model.tools.find(({ tool }) => isNamed(tool, wanted));
+  if (!tool) return [];
+  const causes = new Set(tool.fields.map(({ cause }) => cause));
+  return [
+    {
+      ...model,
+      ...outcomesOf(tool),
+      roundTripsSaved: tool.repaired,
+      afterRepair: tool.afterRepair,
+      days: tool.days,
+      tools: [tool],
+      modes: model.modes.filter(({ mode }) => causes.has(mode)),
+      unrepaired: model.unrepaired.filter((shape) => shape.tool === tool.tool),
+    },
+  ];
+}
+
+function onMode(model: ModelHealth, wanted: string): ModelHealth[] {
+  const modes = model.modes.filter(({ mode }) => mode === wanted);
+  const tools = model.tools
+    .map((tool) => ({ ...tool, fields: tool.fields.filter(({ cause }) => cause === wanted) }))
+    .filter(({ fields }) => fields.length > 0);
+  return modes.length > 0 ? [{ ...model, modes, tools, unrepaired: [] }] : [];
+}
+
+/** Filters after building, since a finding such as a field that many models get wrong needs them all. */
+export function narrow(health: Health, filter: HealthFilter, now: number): Health {
+  const { tool, mode, seenWithin } = filter;
+  const models = pickModels(health.models, filter)
+    .filter(({ lastSeen }) => seenWithin === undefined || (lastSeen ?? 0) >= startOfLastDays(seenWithin, now))
+    .flatMap((model) => (tool === undefined ? [model] : onTool(model, tool)))
+    .flatMap((model) => (mode === undefined ? [model] : onMode(model, mode)));
+  const ids = new Set(models.map(profileId));
+  const findings = health.findings
+    .filter((finding) => finding.models.some((key) => ids.has(profileId(key))))
+    .filter((finding) => tool === undefined || (finding.tool !== null && isNamed(finding.tool, tool)))
+    .filter((finding) => mode === undefined || finding.mode === mode);
+  return { ...health, models, findings };
+}
+
+export const mostFaultsFirst = (models: readonly ModelHealth[]): ModelHealth[] =>
+  heaviestFirst([...models], faultsIn, ({ model, endpoint, host }) => `${model} ${endpoint} ${host}`);

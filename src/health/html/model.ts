@@ -1,0 +1,63 @@
+import type { LifeEvent } from "../../../store/index.js";
+import { faultsIn } from "../counts.js";
+import { modelFacts } from "../report/facts.js";
+import { type RuledMode, ruledModes, standingOf, stateOf, trialFacts, VERDICTS } from "../report/rules.js";
+import { type Column, faultyTools, MODE_COLUMNS, SHAPE_COLUMNS, TOOL_COLUMNS } from "../report/tables.js";
+import { dateOf } from "../report/time.js";
+import type { ModelHealth } from "../types.js";
+import { counted, outOf, percent } from "../words.js";
+import { dailyChart, faultBars, intervalChart, type Period, periodOf } from "./charts.js";
+import { html, type Markup } from "./markup.js";
+import { factList, folded, LEGEND, table } from "./parts.js";
+
+const TOP_ROWS = 8;
+
+const eventText = ({ event, verdict }: LifeEvent) => (verdict ? `${event}: ${VERDICTS[verdict]}` : event);
+
+function ruleLife(mode: RuledMode, now: number): Markup {
+  const { history, text, trial } = mode.ruleDetail;
+  const bars = mode.days
+    .filter(({ chances }) => chances > 0)
+    .map(({ day, fired, chances }) => ({
+      day,
+      tip: `${outOf(fired, chances)} calls`,
+      parts: [{ kind: "repaired", share: fired / chances }],
+    }));
+  const marks = history.map(({ at }) => at);
+  const period = periodOf([...marks, ...bars.map(({ day }) => day)], now);
+  return html`<article class="rule">
+<h4>${mode.mode} <span class="tag">${stateOf(mode)}</span>${mode.verdict !== "unmeasured" && html` <span class="tag ${mode.verdict}">${VERDICTS[mode.verdict]}</span>`}</h4>
+${text && html`<blockquote>${text}</blockquote>`}
+<div class="pair">
+<div>${dailyChart("How often the fault fired, by day", bars, period, 64, marks)}
+<ol class="life">${history.map((entry) => html`<li>${eventText(entry)} <time>${dateOf(entry.at)}</time></li>`)}</ol></div>
+<div>${factList([["status", standingOf(mode, now)], ...trialFacts(mode)])}${trial && intervalChart(trial)}</div>
+</div></article>`;
+}
+
+function listing<Row>(title: string, columns: readonly Column<Row>[], rows: readonly Row[]) {
+  return rows.length > 0 && html`<h3>${title}</h3>${folded(rows, TOP_ROWS, (some) => table(columns, some))}`;
+}
+
+export interface Placing {
+  readonly id: string;
+  readonly label: string;
+  readonly open: boolean;
+}
+
+export function modelSection(model: ModelHealth, { id, label, open }: Placing, period: Period, now: number): Markup {
+  const rules = ruledModes(model);
+  const gist = `${counted(model.calls, "call")}, ${percent(faultsIn(model), model.calls)} with a fault`;
+  // The anchor is inside, because a browser opens a folded section to show a link's target.
+  return html`<details class="card model"${open && html` open`}>
+<summary><b>${label}</b> <span class="quiet">${gist}</span></summary>
+<div class="pair" id="${id}">
+<div><h3>Faults by day ${LEGEND}</h3>${dailyChart("Faults by day", faultBars(model.days), period, 110)}</div>
+<div><h3>Summary</h3>${factList(modelFacts(model, now))}</div>
+</div>
+${rules.length > 0 && html`<h3>Rules</h3>${rules.map((mode) => ruleLife(mode, now))}`}
+${listing("Modes", MODE_COLUMNS, model.modes)}
+${listing("Tools with faults", TOOL_COLUMNS, faultyTools(model))}
+${listing("Not repaired", SHAPE_COLUMNS, model.unrepaired)}
+</details>\n`;
+}

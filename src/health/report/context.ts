@@ -1,0 +1,17 @@
+import type { HealthFilter } from "../filter.js";
+import type { Naming } from "../naming.js";
+
+export interface ReportContext {
+  readonly now: number;
+  /** Made from the whole store, so that a filter does not change what a model is called. */
+  readonly naming: Naming;
+  readonly filter: HealthFilter;
+}
+
+/** Says what the figures cover when a filter has changed that. */
+export function scopeOf({ tool, mode }: HealthFilter): string | undefined {
+  if (tool !== undefined) return `Calls are those to ${tool}. Figures for modes and rules cover every tool.`;
+  return mode === undefined ? undefined : `Only models with ${mode}. Counts of calls cover every mode.`;
+}
+
+export const COLUMN_KEY = "Saved: round trips that repairs spared. Then OK: repaired calls whose tool then succeeded.";
