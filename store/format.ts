@@ -65,16 +65,20 @@ export type Table = keyof Tables;
 export type Cells<T extends Table> = { [Cell in Tables[T]["cell"] | "at"]?: number };
 export type RecordKind = keyof RecordValues;
 
-const escapePart = (part: string) => part.replace(/[%|]/g, encodeURIComponent);
-const unescapePart = (part: string) => part.replace(/%25|%7C/g, decodeURIComponent);
+const escapePart = (part: string) =>
+  part.includes("%") || part.includes("|") ? part.replace(/[%|]/g, encodeURIComponent) : part;
 
 /** The prefix means that no name, `__proto__` included, is ever a key by itself. */
-export const nameOf = (prefix: string, parts: readonly string[]): string =>
-  `${prefix}|${parts.map(escapePart).join("|")}`;
+export function nameOf(prefix: string, parts: readonly string[]): string {
+  let name = `${prefix}|${escapePart(parts[0] ?? "")}`;
+  for (let index = 1; index < parts.length; index++) name += `|${escapePart(parts[index] ?? "")}`;
+  return name;
+}
 
 export function partsOf(name: string): [prefix: string, ...parts: string[]] {
-  const [prefix = "", ...parts] = name.split("|");
-  return [prefix, ...parts.map(unescapePart)];
+  const parts = name.split("|");
+  const unescaped = name.includes("%") ? parts.map((part) => part.replace(/%25|%7C/g, decodeURIComponent)) : parts;
+  return unescaped as [string, ...string[]];
 }
 
 export const dayOf = (time: number): number => Math.floor(time / DAY_MS);
@@ -105,8 +109,8 @@ export function recordOf<Kind extends RecordKind>(profile: Profile, kind: Kind, 
 
 export function subjectsOf(profile: Profile, kind: RecordKind): string[] {
   return Object.keys(profile.records)
-    .map(partsOf)
-    .flatMap(([prefix, subject = ""]) => (prefix === kind ? [subject] : []));
+    .filter((name) => name.startsWith(`${kind}|`))
+    .flatMap((name) => partsOf(name).slice(1));
 }
 
 /** The delta that replaces one of `profile`'s records. */

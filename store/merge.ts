@@ -20,14 +20,19 @@ export function mergeRow(profile: Profile, name: string, cells: Readonly<Record<
  * yields only to a higher revision. A person's removal is a record of its own, so no automatic change can undo it.
  */
 export function mergeInto(profile: Profile, delta: Profile): Profile {
-  for (const [name, cells] of Object.entries(delta.rows)) mergeRow(profile, name, cells);
+  for (const name in delta.rows) mergeRow(profile, name, delta.rows[name] ?? {});
   for (const [name, record] of Object.entries(delta.records)) {
     if (record.revision > (profile.records[name]?.revision ?? 0)) profile.records[name] = record;
   }
   return profile;
 }
 
-export const copyOf = (profile: Profile): Profile => mergeInto(emptyProfile(profile), profile);
+/** Records are replaced, never changed, so a copy shares them. */
+export function copyOf(profile: Profile): Profile {
+  const copy = { ...emptyProfile(profile), records: { ...profile.records } };
+  for (const name in profile.rows) copy.rows[name] = { ...profile.rows[name] };
+  return copy;
+}
 
 /** Merges a batch's deltas into `document` and keeps it within bounds, unless it has had that batch already. */
 export function applyBatch(document: StoreDocument, batch: Batch): void {

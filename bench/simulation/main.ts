@@ -3,7 +3,7 @@ import { type Scenario, scenarios } from "./scenarios.js";
 import { CALLS_PER_CONVERSATION } from "./world.js";
 
 const { values } = parseArgs({
-  options: { runs: { type: "string", default: "200" }, seed: { type: "string", default: "1" } },
+  options: { runs: { type: "string", default: "100" }, seed: { type: "string", default: "1" } },
 });
 const runs = Number(values.runs);
 const firstSeed = Number(values.seed);

@@ -33,7 +33,6 @@ export class Books {
   readonly #outbox: Outbox;
   /** Sent, and not known to have arrived. It is sent again as it is, so that the store can tell by its id. */
   #unconfirmed: Batch | undefined;
-  /** Odd while a write is under way. A read that overlaps a write may or may not include it. */
   #writes = 0;
 
   constructor(
@@ -111,14 +110,20 @@ export class Books {
   };
 
   async #load(ledger: Ledger): Promise<void> {
+    const sentBefore = this.#unconfirmed;
     const writes = this.#writes;
-    if (ledger.loaded && writes % 2 === 1) return;
     const stored = await this.link.read((store) => store.read(ledger.key));
-    if (!stored || (ledger.loaded && writes !== this.#writes)) return;
-    const id = profileId(ledger.key);
-    const unsent = this.#unconfirmed?.deltas.filter((delta) => profileId(delta) === id) ?? [];
+    if (!stored) return;
+    const profile = stored.answer ?? emptyProfile(ledger.key);
     this.edge.safely(() => {
-      ledger.profile = [...unsent, ledger.delta].reduce(mergeInto, stored.answer ?? emptyProfile(ledger.key));
+      // The answer may or may not hold an unconfirmed write. Records can be merged either way; counts cannot.
+      if (ledger.loaded && (sentBefore || writes !== this.#writes)) {
+        mergeInto(ledger.profile, { ...profile, rows: {} });
+        return;
+      }
+      const id = profileId(ledger.key);
+      const unconfirmed = this.#unconfirmed?.deltas.filter((delta) => profileId(delta) === id) ?? [];
+      ledger.profile = [...unconfirmed, ledger.delta].reduce(mergeInto, profile);
       ledger.loaded = true;
     });
   }
@@ -142,6 +147,5 @@ export class Books {
     this.#unconfirmed = batch;
     this.#writes++;
     if (await this.link.write(batch)) this.#unconfirmed = undefined;
-    this.#writes++;
   }
 }

@@ -1,7 +1,8 @@
 import { isRecord } from "../../registry/index.js";
 import type { RepairResult, ToolCall, Toolset } from "../repair/types.js";
+import { AwaitingRun } from "./awaiting-run.js";
 import type { Context } from "./context.js";
-import type { Counted, Dialogue } from "./dialogue.js";
+import type { Dialogue } from "./dialogue.js";
 import { addNotesToError, endingOfError, endingOfResult, resultWithNotes } from "./results.js";
 
 export interface CallInfo {
@@ -45,7 +46,6 @@ const joinLines = (...lines: string[]) => lines.filter(Boolean).join("\n");
 
 export function createConversation(context: Context, dialogue: Dialogue, toolset: Toolset): Conversation {
   const judgeOptions = context.settings.repair ? undefined : VALIDATE_ONLY;
-  const awaitingRun = new WeakMap<RepairResult, Counted>();
   /** Notes that a result could not carry. The next one brings them. */
   let owed = "";
 
@@ -54,7 +54,7 @@ export function createConversation(context: Context, dialogue: Dialogue, toolset
     if (dialogue.countIfRoutine(judgement)) return judgement.result;
     const counted = dialogue.count(judgement);
     const { result } = counted.judgement;
-    if (result.outcome === "repaired" || counted.notes !== "") awaitingRun.set(result, counted);
+    if (result.outcome === "repaired" || counted.notes !== "") AwaitingRun.attach(result, counted);
     return result;
   }
 
@@ -65,8 +65,7 @@ export function createConversation(context: Context, dialogue: Dialogue, toolset
   async function run(prepared: RepairResult, execute: (name: string, args: object) => unknown): Promise<unknown> {
     if (prepared.outcome === "bounced") return prepared.message;
     const { name, arguments: args } = prepared;
-    const pending = awaitingRun.get(prepared) ?? { tool: name, modes: [], handle: "", notes: "" };
-    awaitingRun.delete(prepared);
+    const pending = AwaitingRun.take(prepared) ?? { tool: name, modes: [], handle: "", notes: "" };
 
     let result: unknown;
     try {

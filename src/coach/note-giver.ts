@@ -19,7 +19,12 @@ interface Throttle {
   /** Stays set while a due note finds no room, so that it goes with the next firing. */
   due: boolean;
   noted: boolean;
+  /** The last note, kept because the same fault tends to repeat and rendering costs as much as the repair. */
+  last?: { readonly fix: Fix; readonly line: string };
 }
+
+const isChoice = ({ chosen }: Fix) => chosen !== undefined;
+const readsAlike = (a: Fix, b: Fix) => a.path === b.path && a.sent === b.sent && a.ran === b.ran;
 
 /** Decides which notes one conversation gets. */
 export class NoteGiver {
@@ -39,23 +44,30 @@ export class NoteGiver {
   notesFor({ tool, fixes, result }: Judgement, fired: readonly string[]): Notes {
     if (!tool || result.outcome === "bounced") return NO_NOTES;
     const { settings } = this.context;
-    const announced = fixes.filter(({ chosen }) => chosen !== undefined).slice(0, MAX_ANNOUNCEMENTS);
-    const sentences = announced.length > 0 ? [announced.map((fix) => this.#sentence(tool, fix)).join(" ")] : [];
-    const modes = fired.filter((mode) => announced.some((fix) => fix.mode === mode));
-
+    const lines: string[] = [];
+    const modes: string[] = [];
+    if (fixes.some(isChoice)) {
+      const choices = fixes.filter(isChoice).slice(0, MAX_ANNOUNCEMENTS);
+      lines.push(noteLine(choices.map((fix) => this.#sentence(tool, fix)).join(" ")));
+      modes.push(...new Set(choices.map(({ mode }) => mode)));
+    }
     for (const mode of settings.notes ? fired : []) {
-      if (modes.includes(mode) || !this.#takeTurn(tool, mode, sentences.length)) continue;
-      const fix = fixes.find((each) => each.mode === mode);
-      if (fix) sentences.push(this.#sentence(tool, fix));
+      const throttle = modes.includes(mode) ? undefined : this.#takeTurn(tool, mode, lines.length);
+      const fix = throttle && fixes.find((each) => each.mode === mode);
+      if (!fix) continue;
+      if (!throttle.last || !readsAlike(throttle.last.fix, fix)) {
+        throttle.last = { fix, line: noteLine(this.#sentence(tool, fix)) };
+      }
+      lines.push(throttle.last.line);
       modes.push(mode);
     }
     for (const [kind, field] of settings.suspectNotes ? suspectsIn(tool, result.arguments) : []) {
-      if (this.#takeTurn(tool, kind, sentences.length)) sentences.push(suspectNote(kind, tool.name, field));
+      if (this.#takeTurn(tool, kind, lines.length)) lines.push(noteLine(suspectNote(kind, tool.name, field)));
     }
-    if (sentences.length === 0) return NO_NOTES;
+    if (lines.length === 0) return NO_NOTES;
 
-    const text = sentences.map(noteLine).join("\n");
-    this.ledger.add("total", [], { notes: sentences.length, noteChars: text.length });
+    const text = lines.join("\n");
+    this.ledger.add("total", [], { notes: lines.length, noteChars: text.length });
     for (const mode of modes) this.ledger.add("mode", [mode], { notes: 1 });
     return { text, modes };
   }
@@ -64,16 +76,16 @@ export class NoteGiver {
     return this.context.catalogue.modes.get(fix.mode)?.note(tool.name, fix) ?? "";
   }
 
-  /** Counts a firing, and says whether its note goes out. */
-  #takeTurn(tool: KnownTool, mode: string, linesSoFar: number): boolean {
+  /** Counts a firing, and returns its throttle if its note goes out. */
+  #takeTurn(tool: KnownTool, mode: string, linesSoFar: number): Throttle | undefined {
     const throttle = this.#throttleOf(tool.name, mode);
     throttle.firings++;
     throttle.due ||= isNoteDue(throttle.firings, this.context.settings.policy.noteEvery);
-    if (!throttle.due || linesSoFar >= MAX_NOTES || isSilenced(this.ledger.profile, mode)) return false;
+    if (!throttle.due || linesSoFar >= MAX_NOTES || isSilenced(this.ledger.profile, mode)) return undefined;
     if (!throttle.noted) this.beforeFirstNote();
     throttle.due = false;
     throttle.noted = true;
-    return true;
+    return throttle;
   }
 
   #throttleOf(tool: string, mode: string): Throttle {

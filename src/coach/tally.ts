@@ -1,6 +1,5 @@
 import { dayOf } from "../../store/index.js";
 import type { Bounce, Judgement, KnownTool } from "../repair/types.js";
-import { valueFreePath } from "../telemetry/value-free.js";
 import { bounded } from "./identity.js";
 import type { Ledger } from "./ledger.js";
 
@@ -98,7 +97,7 @@ export class Tally {
   }
 
   #countField(path: string, cause: string, outcome: "repaired" | "bounced"): void {
-    const field = withoutPositions(valueFreePath(path, this.tool));
+    const field = withoutPositions(path);
     if (field === "") return;
     let count = this.fields.find((each) => each.cause === cause && each.field === field);
     if (!count) {

@@ -53,7 +53,9 @@ function seat(ranked: readonly RankedRule[], cap: number, now: number): void {
 /** Works out where a profile's rules stand at `now`, from its counters alone. */
 export function advance(profile: Profile, syllabus: Syllabus, now: number): Advance {
   const policy = policyOf(profile, syllabus);
-  const fired = rowsOf(profile, "mode").flatMap(({ key: [mode], cells }) => (cells.fired ? [mode] : []));
+  const fired = rowsOf(profile, "mode")
+    .filter(({ cells }) => cells.fired)
+    .map(({ key: [mode] }) => mode);
   const rules: RankedRule[] = [];
   for (const mode of new Set([...subjectsOf(profile, "rule"), ...fired])) {
     if (isRemoved(profile, mode)) continue;
