@@ -1,5 +1,5 @@
 import type { LifeEvent } from "../../../store/index.js";
-import { faultsIn } from "../counts.js";
+import { faultsIn, groupBy } from "../counts.js";
 import { modelFacts } from "../report/facts.js";
 import { type RuledMode, ruledModes, standingOf, stateOf, trialFacts, VERDICTS } from "../report/rules.js";
 import { type Column, faultyTools, MODE_COLUMNS, SHAPE_COLUMNS, TOOL_COLUMNS } from "../report/tables.js";
@@ -11,6 +11,7 @@ import { html, type Markup } from "./markup.js";
 import { factList, folded, LEGEND, table } from "./parts.js";
 
 const TOP_ROWS = 8;
+const RULE_CHART = "Calls with this fault, by day";
 
 const eventText = ({ event, verdict }: LifeEvent) => (verdict ? `${event}: ${VERDICTS[verdict]}` : event);
 
@@ -23,14 +24,16 @@ function ruleLife(mode: RuledMode, now: number): Markup {
       tip: `${outOf(fired, chances)} calls`,
       parts: [{ kind: "repaired", share: fired / chances }],
     }));
-  const marks = history.map(({ at }) => at);
+  // Events of one day share a mark, since theirs would overlap.
+  const steps = [...groupBy(history, ({ at }) => dateOf(at))];
+  const marks = steps.map(([, [{ at }]]) => at);
   const period = periodOf([...marks, ...bars.map(({ day }) => day)], now);
   return html`<article class="rule">
 <h4>${mode.mode} <span class="tag">${stateOf(mode)}</span>${mode.verdict !== "unmeasured" && html` <span class="tag ${mode.verdict}">${VERDICTS[mode.verdict]}</span>`}</h4>
 ${text && html`<blockquote>${text}</blockquote>`}
 <div class="pair">
-<div>${dailyChart("How often the fault fired, by day", bars, period, 64, marks)}
-<ol class="life">${history.map((entry) => html`<li>${eventText(entry)} <time>${dateOf(entry.at)}</time></li>`)}</ol></div>
+<div><span class="quiet">${RULE_CHART}</span>${dailyChart(RULE_CHART, bars, period, 64, marks)}
+<ol class="life">${steps.map(([date, events]) => html`<li>${events.map(eventText).join(", ")} <time>${date}</time></li>`)}</ol></div>
 <div>${factList([["status", standingOf(mode, now)], ...trialFacts(mode)])}${trial && intervalChart(trial)}</div>
 </div></article>`;
 }

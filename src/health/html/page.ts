@@ -31,7 +31,7 @@ function tiles(models: readonly ModelHealth[]): Markup {
 function findingList(findings: readonly Finding[]): Markup {
   const items = findings.map(
     ({ severity, message, advice, command }) =>
-      html`<li class="${severity}">${severity === "problem" && html`<span class="tag harms">problem</span> `}${message}<br><span class="quiet">${advice}</span> ${command && html`<code>${command}</code>`}</li>\n`,
+      html`<li class="${severity}">${severity === "problem" && html`<span class="tag harms">problem</span> `}${message}<br><span class="quiet">${advice}</span>${command && html`<br><code>${command}</code>`}</li>\n`,
   );
   return html`<ul class="findings">${items}</ul>`;
 }

@@ -40,6 +40,8 @@ th:last-child, td:last-child { padding-right: 0; }
 th { color: var(--quiet); font-size: 12px; font-weight: 500; white-space: nowrap; }
 td { border-top: 1px solid var(--line); }
 .figure { width: 1%; text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
+.model table { width: auto; min-width: 560px; }
+.model .figure { width: auto; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 14px; margin: 0; }
 dd { margin: 0; }
 .rule { margin-top: 8px; padding: 12px 16px; border: 1px solid var(--line); border-radius: 8px; }
