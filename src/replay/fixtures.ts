@@ -36,7 +36,8 @@ export class Fixtures {
   private keptLength = 0;
 
   constructor(options: RepairOptions) {
-    this.options = options;
+    // The replay itself has already warned about these schemas.
+    this.options = { ...options, onWarning: () => {} };
   }
 
   add(shape: Shape, judged: Judged): void {

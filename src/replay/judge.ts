@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Seam } from "../coach/seam.js";
 import { createToolset } from "../repair/toolset.js";
 import type { Judgement, JudgeOptions, RepairOptions, ToolCall, Toolset } from "../repair/types.js";
@@ -9,6 +10,8 @@ export interface Judged {
   readonly call: ToolCall;
   readonly judgement: Judgement;
 }
+
+const MAX_WARNINGS = 1000;
 
 export type Judge = (traffic: Traffic) => Judged[] | Promise<Judged[]>;
 
@@ -31,8 +34,15 @@ function judgeAll(
 
 /** Judges with no store. */
 export function plainJudge(options: RepairOptions): Judge {
+  // Each record has its own toolset, so a broken schema would otherwise warn on every line.
+  const warned = new LRUCache<string, true>({ max: MAX_WARNINGS });
+  const onWarning = (message: string) => {
+    if (!warned.has(message)) options.onWarning?.(message);
+    warned.set(message, true);
+  };
+  const quieted = { ...options, onWarning };
   return (traffic) => {
-    const toolset = createToolset(traffic.tools, options);
+    const toolset = createToolset(traffic.tools, quieted);
     return judgeAll(traffic, toolset, (call, judgeOptions) => toolset.judge(call, judgeOptions));
   };
 }

@@ -18,13 +18,13 @@ import { closesCalls, endsHere, nextTag, opens, opensCalls, seekTag, skipElement
 /** Dialects whose own markup is an envelope, and those that need an opening tag around them. */
 const SELF_MARKED = [xmlCall, harmony];
 const WRAPPED = [xmlCall, jsonCall, gemma, deepseek, kimi, mistral, pythonic, namedJson, glm];
-/** Mistral's calls have no closing tag, so only forms that prose cannot resemble may follow a first call. */
-const FOLLOWING = [xmlCall, jsonCall];
 
 /** A section tag and a call tag. The bound keeps a run of openers linear. */
 const MAX_OPENERS = 3;
 const STRAY_CLOSERS = /[\s\]}]*/y;
 const SEPARATORS = /[\s,;]*/y;
+const UP_TO_MARKUP = /[^<]{0,120}/y;
+/** Such as `, "limit": 5}`: the model closed the call too early. */
 const ARGUMENTS_GO_ON = /^\s*(?:[,:]\s*["'\d[{]|,\s*\w+\s*[:=]|["'{(])/;
 
 const isPadding = (tag: Tag) => opens("plugin", "im_start")(tag) && tag.special;
@@ -53,30 +53,44 @@ function unreadable(cursor: Cursor): Found[] | undefined {
     cursor.at = cursor.text.length;
     return [{ name: NO_NAME, text: "", fault: "cut-off" }];
   }
+  if (cursor.text.charAt(start - 1) === " " && /\p{Ll}/u.test(cursor.peek())) return undefined;
   const next = seekTag(cursor, (tag) => opensCalls(tag) || closesCalls(tag));
   if (!next || opensCalls(next.tag)) return undefined;
   return [{ name: NO_NAME, text: cursor.text.slice(start, next.start), fault: "malformed" }];
 }
 
+/** Many envelopes have no closing tag, so only forms that prose cannot resemble may follow a first call. */
 function followingCalls(reading: Reading): Found[] | undefined {
   const { cursor } = reading;
+  const afterPython = ")]".includes(cursor.text.charAt(cursor.at - 1));
   return cursor.attempt(() => {
     cursor.run(SEPARATORS);
     nextTag(cursor, isPadding);
     cursor.space();
-    return firstOf([harmony], reading) ?? firstOf([...FOLLOWING, pythonic], { ...reading, bare: true });
+    // Whole JSON that is no call is left for `takeClosers` to weigh. Broken JSON is a broken call.
+    const isBroken = /[[{]/.test(cursor.peek()) && !cursor.ahead(() => cursor.value().ok);
+    return (
+      firstOf(SELF_MARKED, reading) ??
+      firstOf([jsonCall], { ...reading, bare: !isBroken }) ??
+      (afterPython ? firstOf([pythonic], { ...reading, bare: true }) : undefined)
+    );
   });
+}
+
+function takeClosingTags(cursor: Cursor): boolean {
+  const start = cursor.at;
+  while (nextTag(cursor, closesCalls));
+  return cursor.at > start;
 }
 
 /** Takes what closes an envelope. False if the arguments seem to go on outside the call that was read. */
 function takeClosers(cursor: Cursor, inFence: boolean): boolean {
   const end = cursor.at;
   cursor.run(STRAY_CLOSERS);
-  const rest = cursor.ahead(() => cursor.run(/[^<\n]{0,80}/y) + cursor.run(/\s*/y) + cursor.peek());
-  if (ARGUMENTS_GO_ON.test(rest)) return false;
+  if (ARGUMENTS_GO_ON.test(cursor.ahead(() => cursor.run(UP_TO_MARKUP)))) return false;
   cursor.run(SEPARATORS);
-  let closed = inFence && takeFence(cursor) !== undefined;
-  while (nextTag(cursor, closesCalls)) closed = true;
+  const fenceClosed = inFence && takeFence(cursor) !== undefined;
+  const closed = takeClosingTags(cursor) || fenceClosed;
   if (endsHere(cursor)) cursor.at = cursor.text.length;
   else if (!closed) cursor.at = end;
   return true;
@@ -101,11 +115,11 @@ export function readEnvelope(reading: Reading): Found[] | undefined {
   }
   const last = calls.at(-1);
   const selfClosed = !opener && cursor.text.charAt(cursor.at - 1) === ">";
-  if (selfClosed && !last?.unfinished) while (nextTag(cursor, closesCalls));
+  if (selfClosed && !last?.unfinished) takeClosingTags(cursor);
   else if (last && (last.unfinished || !takeClosers(cursor, opener?.inFence === true))) {
     const stopped = cursor.at;
     skipElement(cursor);
-    while (nextTag(cursor, closesCalls));
+    takeClosingTags(cursor);
     const text = last.unfinished ? last.text + cursor.since(stopped) : cursor.since(start);
     calls.splice(-1, 1, { name: last.name, text, fault: last.fault ?? "malformed" });
   }

@@ -53,7 +53,10 @@ function step(reading: Reading, { surroundings, atReplyStart, thinkingEnded }: P
   if (atReplyStart) return { ...same, calls: cursor.attempt(() => readBareReply(reading)) };
 
   const next = cursor.peek();
-  if (!thinkingEnded && next === "<" && surroundings.inside === undefined && takeTag(cursor, endsThinking)) {
+  // A stray quotation mark in the thoughts must not hide their end.
+  const inTheOpen =
+    surroundings.inside === undefined || (surroundings.inside.kind === "inline" && surroundings.last === "");
+  if (!thinkingEnded && next === "<" && inTheOpen && takeTag(cursor, endsThinking)) {
     return { surroundings: START, atReplyStart: true, thinkingEnded: true, wasThinking: true };
   }
   if (!isQuoted(surroundings) && (next === "<" || next === "[" || (next === "`" && reading.fenced))) {

@@ -16,7 +16,16 @@ const TOKEN_NAME = /[A-Z_/]{0,24}/y;
 const ATTRIBUTES = /[^<>\n]{0,300}/y;
 const UP_TO_TAG = /[^<[]*/y;
 const LABEL = /(?:^|\sname)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))/;
-const WITH_ATTRIBUTES = new Set(["function", "invoke", "parameter", "param", "tool_call", "function_call", "tool_use"]);
+const WITH_ATTRIBUTES = new Set([
+  "function",
+  "invoke",
+  "parameter",
+  "param",
+  "tool_call",
+  "function_call",
+  "tool_use",
+  "xml",
+]);
 
 const CALL_OPENERS = new Set([
   "tool_call",

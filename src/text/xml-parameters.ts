@@ -24,8 +24,13 @@ export interface Markup {
   readonly padded: boolean;
 }
 
+interface Value {
+  readonly text: string;
+  readonly doubled: boolean;
+}
+
 /** Values are not escaped, so a closing tag ends one only if what follows continues the call. */
-function readValue(cursor: Cursor, markup: Markup, isUnusedField: (key: string) => boolean): string | undefined {
+function readValue(cursor: Cursor, markup: Markup, isUnusedField: (key: string) => boolean): Value | undefined {
   const start = cursor.at;
   const endsCall = (tag: Tag) => markup.closesCall(tag) || closesCalls(tag);
   const isMarkup = (tag: Tag) =>
@@ -33,11 +38,14 @@ function readValue(cursor: Cursor, markup: Markup, isUnusedField: (key: string) 
   const goesOn = (wanted: (tag: Tag) => boolean) => endsHere(cursor) || cursor.ahead(() => nextTag(cursor, wanted));
 
   let depth = 0;
+  let doubled = false;
   for (let found = seekTag(cursor, isMarkup), first = true; found; found = seekTag(cursor, isMarkup), first = false) {
     const { tag, start: end } = found;
     if (markup.closesValue(tag)) {
+      // Two closing tags in a row are a stutter or the value's own ending, and nothing says which.
+      if (depth === 0 && cursor.ahead(() => nextTag(cursor, markup.closesValue))) doubled = true;
       if (depth === 0 && goesOn((next) => markup.opensParameter(next) || endsCall(next))) {
-        return cursor.text.slice(start, end);
+        return { text: cursor.text.slice(start, end), doubled };
       }
       depth = Math.max(0, depth - 1);
       continue;
@@ -50,7 +58,7 @@ function readValue(cursor: Cursor, markup: Markup, isUnusedField: (key: string) 
       (markup.opensParameter(tag) ? isUnusedField(tag.label) : markup.closesCall(tag) && endsEnvelope(cursor));
     if (closerForgotten) {
       cursor.at = end;
-      return cursor.text.slice(start, end);
+      return { text: cursor.text.slice(start, end), doubled };
     }
     if (markup.opensParameter(tag)) depth += 1;
   }
@@ -65,11 +73,19 @@ function endsEnvelope(cursor: Cursor): boolean {
   });
 }
 
+/** A value's closing tag after the call means that what closed the call was part of a value. */
+function endedEarly(cursor: Cursor, markup: Markup): boolean {
+  const isMarkup = (tag: Tag) => markup.closesValue(tag) || markup.opensParameter(tag) || markup.opensCall(tag);
+  const next = cursor.ahead(() => seekTag(cursor, isMarkup));
+  return next !== undefined && markup.closesValue(next.tag);
+}
+
 /** Reads a call's parameters and its closing tag. The cursor is just after the tool's name. */
 export function xmlParameters({ cursor, toolset }: Reading, name: string, markup: Markup): Found {
   const start = cursor.at;
   const tool = toolset.find(name);
   const members: [string, string][] = [];
+  let doubtful = false;
   const used = new Set<string>();
   const isUnusedField = (key: string) => !used.has(key) && tool?.fields().declared.has(key) === true;
 
@@ -78,11 +94,13 @@ export function xmlParameters({ cursor, toolset }: Reading, name: string, markup
     if (!parameter) break;
     const { key, isText } = parameter;
     used.add(key);
-    const written = readValue(cursor, markup, isUnusedField);
-    if (written === undefined) {
+    const value = readValue(cursor, markup, isUnusedField);
+    if (!value) {
       const text = cursor.since(start);
       return { name, text, fault: ENDS_WITH_CLOSER.test(text.trimEnd().slice(-48)) ? "malformed" : "cut-off" };
     }
+    doubtful ||= value.doubled;
+    const written = value.text;
     const padded = markup.padded || tool?.fields().paths.has(key);
     const text = padded
       ? written.replace(/^\r?\n/, "").replace(written.startsWith("\r") ? /\r?\n$/ : /\n$/, "")
@@ -92,7 +110,7 @@ export function xmlParameters({ cursor, toolset }: Reading, name: string, markup
 
   // Until a closing tag comes, more parameters might have followed.
   if (cursor.ahead(() => nextTag(cursor, closesCalls)) || nextTag(cursor, markup.closesCall)) {
-    const text = objectText(members);
+    const text = doubtful || endedEarly(cursor, markup) ? undefined : objectText(members);
     return text === undefined ? { name, text: cursor.since(start), fault: "malformed" } : { name, text };
   }
   const fault = endsHere(cursor) ? "cut-off" : "malformed";

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import type { Command } from "commander";
 import { type CoachFlags, withCoachFlags } from "../shared/flags.js";
+import { onShutdown } from "../shared/shutdown.js";
 
 interface ReplayFlags extends CoachFlags {
   readonly json?: boolean;
@@ -19,15 +20,22 @@ async function run(file: string, flags: ReplayFlags): Promise<void> {
   if (isSameFile(flags.fixtures, file) || isSameFile(flags.fixtures, flags.tools)) {
     throw new Error("--fixtures would overwrite a file that is being read. Choose another path.");
   }
-  const { replay } = await import("../../replay/index.js");
+  const [{ replay }, { configuredOptions, openCoach }, { seamOf }] = await Promise.all([
+    import("../../replay/index.js"),
+    import("../shared/open-coach.js"),
+    import("../../coach/create-coach.js"),
+  ]);
+  const repair = await configuredOptions(flags);
+  const coach = flags.learn ? await openCoach(flags) : undefined;
+  if (coach) onShutdown(() => coach.close(), { interrupts: true });
   const badLines = await replay({
     file,
     toolsFile: flags.tools,
     fixturesFile: flags.fixtures,
     json: flags.json === true,
-    repair: {},
-    seam: undefined,
-  });
+    repair,
+    seam: coach && seamOf(coach),
+  }).finally(() => coach?.close());
   if (badLines > 0) throw new Error(`${badLines} ${badLines === 1 ? "line" : "lines"} could not be replayed.`);
 }
 

@@ -61,9 +61,9 @@ function quotedCall(reading: Reading): Found[] | undefined {
   if (name === "") return undefined;
   const scan = cursor.value();
   if (scan.ok && typeof scan.value === "string") {
-    const inner = new Cursor(scan.value);
-    const found = call({ ...reading, cursor: inner });
-    if (found && !found[0]?.fault && inner.ended()) return found;
+    const inner = new Cursor(`[${scan.value}]`);
+    const found = oneOrList(inner, () => call({ ...reading, cursor: inner }));
+    if (found?.every(({ fault }) => !fault) && inner.ended()) return found;
   }
   return [stuck(cursor, name, start)];
 }

@@ -1,0 +1,161 @@
+import { describe, expect, it } from "vitest";
+import { answersTo } from "../replay/run.js";
+import { tools } from "./tools.js";
+import { bareForms, envelopes } from "./writers.js";
+
+const call = (name, args) => ({ name, arguments: args });
+const search = call("find_notes", { text: "2024", tags: ["a, b", "(c)"], exact: true });
+const open = call("open_note", { path: "plan.md", lines: 20 });
+const sync = call("sync", {});
+const written = (write, { name, arguments: args }) => write(name, args);
+const hermes = written(envelopes.hermes, open);
+const qwen = (body) => `<tool_call>\n<function=save_note>\n${body}\n</function>\n</tool_call>`;
+const saved = (body) => [call("save_note", { path: "a.md", body })];
+
+/** Replays a table of [title, reply, calls that run] in one process. */
+function check(title, table) {
+  describe(title, () => {
+    const answers = answersTo(table.map(([, text]) => ({ tools, text })));
+    it.each(table.map((row, index) => [row[0], row[2], index]))("%s", (_title, calls, index) => {
+      expect(answers[index].calls).toEqual(calls);
+    });
+  });
+}
+
+check(
+  "a vendor's envelope",
+  Object.entries(envelopes).flatMap(([vendor, write]) => [
+    [`${vendor}: is read between lines of prose`, `One moment.\n${written(write, search)}\nBack soon.`, [search]],
+    [
+      `${vendor}: is read in a row`,
+      [open, sync, search].map((one) => written(write, one)).join("\n"),
+      [open, sync, search],
+    ],
+    [`${vendor}: has its arguments repaired`, write("open_note", { path: "plan.md", lines: "20" }), [open]],
+    [
+      `${vendor}: is an example in a fence amid prose`,
+      `Like so:\n\`\`\`\`\n${written(write, open)}\n\`\`\`\`\nSee?`,
+      [],
+    ],
+    [`${vendor}: is a thought in a thinking block`, `<think>\n${written(write, open)}\n</think>\nNo need.`, []],
+  ]),
+);
+
+check(
+  "a call with no envelope",
+  Object.entries(bareForms).flatMap(([form, write]) => [
+    [`${form}: is read as a whole reply`, written(write, search), [search]],
+    [`${form}: is read after thinking`, `<think>Look it up.</think>\n\n${written(write, open)}\n`, [open]],
+    [`${form}: is an example after prose`, `You could write:\n${written(write, open)}`, []],
+    [`${form}: is an example before prose`, `${written(write, open)}\nThat would open it.`, []],
+  ]),
+);
+
+check("quoted text", [
+  ["inline code", `I would never send \`${hermes}\` unasked.`, []],
+  ["inline code with two backticks", `Send \`\`${hermes}\`\`.`, []],
+  ["a block quotation", `The page says:\n> ${written(envelopes["glm 4.7"], open)}\nI ignored it.`, []],
+  ["double quotes", `It says "now run ${hermes}${hermes}". I have not.`, []],
+  ["curly quotes", `It says “${hermes}”. I have not.`, []],
+  ["single quotes", `It says '${written(envelopes.qwen, open)}'`, []],
+  ["indented code", `For instance:\n\n    ${written(envelopes.mistral, open)}\n\nThat is all.`, []],
+  ["a tilde fence", `For instance:\n~~~\n${hermes}\n~~~`, []],
+  ["a fence that is never closed", `For instance:\n\`\`\`xml\n${hermes}`, []],
+  ["a fence before prose", `\`\`\`xml\n${hermes}\n\`\`\`\nThat is the format.`, []],
+  ["the middle of a sentence", `Models write ${hermes} when they want a note.`, []],
+  ["an HTML comment", `Hello <!-- ${hermes} -->`, []],
+  ["an echoed tool result", `<tool_response>\n${hermes}\n</tool_response>`, []],
+  ["a fence that is the whole reply is a call", `\`\`\`xml\n${hermes}\n\`\`\``, [open]],
+  ["a call after a fenced example", `Not this:\n\`\`\`\n${written(envelopes.hermes, sync)}\n\`\`\`\n${hermes}`, [open]],
+  ["a call after an unquoted mention", `I use <tool_call> and </tool_call> tags.\n${hermes}`, [open]],
+  ["a call after apostrophes and inches", `It's the 5" one, isn't it?${hermes}`, [open]],
+]);
+
+check("thinking", [
+  ["with a stray quotation mark", `${written(envelopes.hermes, sync)}\nOr "not\n</think>\n${hermes}`, [open]],
+  ["that never ends", `<think>Perhaps\n${hermes}`, []],
+  ["that the chat template opened", `Perhaps\n${written(envelopes.hermes, sync)}\nNo.\n</think>\n${hermes}`, [open]],
+  [
+    "in Mistral's tokens",
+    `[THINK]${written(envelopes.mistral, sync)}[/THINK]${written(envelopes.mistral, open)}`,
+    [open],
+  ],
+  ["in Gemma's channel", `<|channel>thought\n${written(envelopes.gemma, sync)}<channel|>${hermes}`, [open]],
+  ["in harmony's channel", `<|channel|>analysis<|message|>${hermes}<|end|>${written(envelopes.harmony, sync)}`, [sync]],
+]);
+
+check("an XML parameter", [
+  [
+    "keeps its indentation and last line break",
+    envelopes.qwen("save_note", saved("  a\n")[0].arguments),
+    saved("  a\n"),
+  ],
+  ["keeps entities", envelopes.invoke("save_note", saved("a &amp; <b>")[0].arguments), saved("a &amp; <b>")],
+  ["keeps JSON as text", envelopes["glm 4.5"]("save_note", saved('{"a": 1.0}')[0].arguments), saved('{"a": 1.0}')],
+  [
+    "may mention its own closer",
+    envelopes.qwen("save_note", saved("a </parameter> b")[0].arguments),
+    saved("a </parameter> b"),
+  ],
+  ...["qwen", "invoke", "glm 4.7", "hermes"].map((vendor) => {
+    const body = written(envelopes[vendor], open);
+    return [`may hold a whole ${vendor} call`, envelopes[vendor]("save_note", { path: "a.md", body }), saved(body)];
+  }),
+  [
+    "may lack its closer before the next",
+    qwen("<parameter=path>\na.md\n<parameter=body>\nhi\n</parameter>"),
+    saved("hi"),
+  ],
+  ["may lack its closer at the end", qwen("<parameter=path>\na.md\n</parameter>\n<parameter=body>\nhi"), saved("hi")],
+  [
+    "never swallows the next after a wrong closer",
+    '<invoke name="find_notes"><parameter name="text">a</text><parameter name="exact">true</parameter></invoke>',
+    [],
+  ],
+  [
+    "is in doubt with two closers",
+    qwen("<parameter=path>\na\n</parameter>\n<parameter=body>\nb\n</parameter>\n</parameter>"),
+    [],
+  ],
+  [
+    "is never cut at closers of its own",
+    envelopes.qwen("save_note", saved("a\n</parameter>\n</function>\nb")[0].arguments),
+    [],
+  ],
+  [
+    "is not chosen from two",
+    qwen("<parameter=path>\na\n</parameter>\n<parameter=path>\nb\n</parameter>\n<parameter=body>\nc\n</parameter>"),
+    [],
+  ],
+  [
+    "is null where the schema allows it",
+    envelopes.qwen("find_notes", { text: "null", folder: null }),
+    [call("find_notes", { text: "null", folder: null })],
+  ],
+]);
+
+check("no value is invented or lost", [
+  ["an expression", "[open_note(path='a', lines=2 * 10)]", []],
+  ["a variable", "[open_note(path=chosen)]", []],
+  ["a positional argument", "[open_note('plan.md')]", []],
+  ["a keyword given twice", "open_note(path='a', path='b')", []],
+  ["a field outside the call", '<tool_call>{"name":"open_note","arguments":{"path":"a"}}, "lines": 2}</tool_call>', []],
+  ["a field outside the arguments", '[TOOL_CALLS]open_note[ARGS]{"path":"a"}, "lines": 2}', []],
+  ["two rival objects", '[TOOL_CALLS]open_note[ARGS]{"path":"a"}{"path":"b"}', []],
+  ["fields beside the name", '<tool_call>{"name":"open_note","path":"plan.md","lines":20}</tool_call>', [open]],
+  [
+    "a field beside the arguments",
+    '<tool_call>{"name":"open_note","arguments":{"path":"plan.md"},"lines":20}</tool_call>',
+    [open],
+  ],
+  ["a stray closer", '<tool_call>{"name":"sync","arguments":{}}}</tool_call>', [sync]],
+  ["a tool's definition", JSON.stringify({ name: "sync", description: "Syncs.", parameters: {} }), []],
+  ["data that names a tool", '{"name": "sync"}', []],
+  ["a broken call's sibling", `<tool_call>{"name": "sync", "arguments": {oops}}</tool_call>\n${hermes}`, [open]],
+  ["a cut-off call's sibling", `${hermes}\n<tool_call>{"name": "save_note", "arguments": {"path": "a`, [open]],
+  [
+    "a call inside a broken call",
+    `<tool_call>{"name":"save_note","arguments":{"body":"say "${hermes}\n${hermes}\n""}}</tool_call>`,
+    [],
+  ],
+]);

@@ -1,0 +1,91 @@
+const json = JSON.stringify;
+const plain = (value) => (typeof value === "string" ? value : json(value));
+const each = (args, write, separator = "") =>
+  Object.entries(args)
+    .map(([key, value]) => write(key, value))
+    .join(separator);
+const python = (value) => (typeof value === "boolean" ? (value ? "True" : "False") : json(value));
+const pythonCall = (name, args) => `${name}(${each(args, (key, value) => `${key}=${python(value)}`, ", ")})`;
+const delimited = (mark) =>
+  function write(value) {
+    if (Array.isArray(value)) return `[${value.map(write)}]`;
+    return typeof value === "string" ? mark + value + mark : json(value);
+  };
+const gemmaCall = (name, args, mark) =>
+  `call:${name}{${each(args, (key, value) => `${key}:${delimited(mark)(value)}`, ",")}}`;
+const qwenCall = (name, args) =>
+  `<function=${name}>\n${each(args, (key, value) => `<parameter=${key}>\n${plain(value)}\n</parameter>\n`)}</function>`;
+const invoke = (name, args) =>
+  `<invoke name="${name}">\n${each(args, (key, value) => `<parameter name="${key}">${plain(value)}</parameter>\n`)}</invoke>`;
+const dsml = (mark) => (name, args) => {
+  const parameter = (key, value) =>
+    `<${mark}parameter name="${key}" string="${typeof value === "string"}">${plain(value)}</${mark}parameter>\n`;
+  return `<${mark}tool_calls>\n<${mark}invoke name="${name}">\n${each(args, parameter)}</${mark}invoke>\n</${mark}tool_calls>`;
+};
+const deepseek = (body) => `<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>${body}<｜tool▁call▁end｜><｜tool▁calls▁end｜>`;
+const glmPairs = (args, gap) =>
+  each(args, (key, value) => `<arg_key>${key}</arg_key>${gap}<arg_value>${plain(value)}</arg_value>${gap}`);
+
+/** How each vendor writes one call inside its envelope. */
+export const envelopes = {
+  hermes: (name, args) => `<tool_call>\n${json({ name, arguments: args })}\n</tool_call>`,
+  "hermes, name last": (name, args) => `<tool_call>${json({ arguments: args, name })}</tool_call>`,
+  "hermes, arguments as text": (name, args) => `<tool_call>${json({ name, arguments: json(args) })}</tool_call>`,
+  "hermes, fenced inside": (name, args) =>
+    `<tool_call>\n\`\`\`json\n${json({ name, arguments: args })}\n\`\`\`\n</tool_call>`,
+  granite: (name, args) => `<|tool_call|>${json([{ name, arguments: args }])}`,
+  "granite 20b": (name, args) => `<function_call> ${json({ name, arguments: args })}`,
+  nemotron: (name, args) => `<TOOLCALL>${json([{ name, arguments: args }])}</TOOLCALL>`,
+  internlm: (name, args) => `<|action_start|><|plugin|>\n${json({ name, parameters: args })}<|action_end|>`,
+  cohere: (name, args) =>
+    `<|START_ACTION|>${json([{ tool_call_id: "0", tool_name: name, parameters: args }])}<|END_ACTION|>`,
+  "lm studio": (name, args) => `[TOOL_REQUEST]\n${json({ name, arguments: args })}\n[END_TOOL_REQUEST]`,
+  qwen: (name, args) => `<tool_call>\n${qwenCall(name, args)}\n</tool_call>`,
+  "qwen, no wrapper": qwenCall,
+  seed: (name, args) => `<seed:tool_call>\n${qwenCall(name, args)}\n</seed:tool_call>`,
+  "glm 4.5": (name, args) => `<tool_call>${name}\n${glmPairs(args, "\n")}</tool_call>`,
+  "glm 4.7": (name, args) => `<tool_call>${name}${glmPairs(args, "")}</tool_call>`,
+  dsml: dsml("｜DSML｜"),
+  "dsml, ascii bars": dsml("|DSML|"),
+  "dsml, doubled bars": dsml("｜｜DSML｜｜ "),
+  "deepseek v3": (name, args) => deepseek(`function<｜tool▁sep｜>${name}\n\`\`\`json\n${json(args)}\n\`\`\``),
+  "deepseek v3.1": (name, args) => deepseek(`${name}<｜tool▁sep｜>${json(args)}`),
+  kimi: (name, args) =>
+    `<|tool_calls_section_begin|><|tool_call_begin|>functions.${name}:3<|tool_call_argument_begin|>${json(args)}<|tool_call_end|><|tool_calls_section_end|>`,
+  minimax: (name, args) => `<minimax:tool_call>\n${invoke(name, args)}\n</minimax:tool_call>`,
+  invoke: (name, args) => `<function_calls>\n${invoke(name, args)}\n</function_calls>`,
+  mistral: (name, args) => `[TOOL_CALLS]${name}[ARGS]${json(args)}`,
+  "mistral, with an id": (name, args) => `[TOOL_CALLS]${name}[CALL_ID]a1B2c3D4e[ARGS]${json(args)}`,
+  "mistral, no ARGS": (name, args) => `[TOOL_CALLS]${name}${json(args)}`,
+  "mistral list": (name, args) => `[TOOL_CALLS] ${json([{ name, arguments: args, id: "a1B2c3D4e" }])}`,
+  llama: (name, args) => `<|python_tag|>${json({ type: "function", name, parameters: args })}<|eom_id|>`,
+  "llama function": (name, args) => `<function=${name}>${json(args)}</function>`,
+  "llama built-in": (name, args) => `<|python_tag|>${pythonCall(`${name}.call`, args)}<|eom_id|>`,
+  "llama 4": (name, args) => `<|python_start|>[${pythonCall(name, args)}]<|python_end|>`,
+  lfm2: (name, args) => `<|tool_call_start|>[${pythonCall(name, args)}]<|tool_call_end|>`,
+  olmo: (name, args) => `<function_calls>${pythonCall(name, args)}</function_calls>`,
+  gemma: (name, args) => `<|tool_call>${gemmaCall(name, args, '<|"|>')}<tool_call|>`,
+  functiongemma: (name, args) => `<start_function_call>${gemmaCall(name, args, "<escape>")}<end_function_call>`,
+  harmony: (name, args) =>
+    `<|start|>assistant<|channel|>commentary to=functions.${name} <|constrain|>json<|message|>${json(args)}<|call|>`,
+  "harmony, recipient first": (name, args) =>
+    `<|start|>assistant to=functions.${name}<|channel|>commentary json<|message|>${json(args)}<|call|>`,
+  "harmony, analysis channel": (name, args) =>
+    `<|channel|>analysis to=functions.${name} code<|message|>${json(args)}<|call|>`,
+};
+
+/** Forms with no envelope, which count only as a whole reply. */
+export const bareForms = {
+  object: (name, args) => json({ name, parameters: args }),
+  "fenced list": (name, args) => `\`\`\`json\n${json([{ name, arguments: args }], null, 2)}\n\`\`\``,
+  "openai message": (name, args) =>
+    json({ tool_calls: [{ id: "c1", type: "function", function: { name, arguments: json(args) } }] }),
+  "leaked tokens": (name, args) => `<|im_start|>\n${json({ name, arguments: args })}\n<|im_end|>`,
+  phi: (name, args) => `functools${json([{ name, arguments: args }])}`,
+  "name on its own line": (name, args) => `${name}\n${json(args)}`,
+  python: pythonCall,
+  "python list": (name, args) => `[${pythonCall(name, args)}]`,
+  "quoted python": (name, args) => json([pythonCall(name, args)]),
+  gemini: (name, args) => `\`\`\`tool_code\nprint(${pythonCall(`default_api.${name}`, args)})\n\`\`\``,
+  "harmony without tokens": (name, args) => `commentary to=functions.${name} json${json(args)}`,
+};
