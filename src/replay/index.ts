@@ -3,6 +3,7 @@ import { open } from "node:fs/promises";
 import { neutralise } from "../../prompts/neutralise.js";
 import { isRecord } from "../../registry/index.js";
 import type { Seam } from "../coach/seam.js";
+import type { Terminal } from "../health/text/layout.js";
 import type { RepairOptions } from "../repair/types.js";
 import { answerTo } from "./answer.js";
 import { type Entry, entryReader } from "./entry.js";
@@ -19,6 +20,7 @@ export interface ReplayOptions {
   readonly toolsFile: string | undefined;
   readonly fixturesFile: string | undefined;
   readonly json: boolean;
+  readonly terminal: Terminal;
   readonly repair: RepairOptions;
   /** The coach that learns from the calls, if any. */
   readonly seam: Seam | undefined;
@@ -45,7 +47,8 @@ async function print(text: string): Promise<void> {
 }
 
 /** Replays a file to standard output, and gives the number of lines that could not be read. */
-export async function replay({ file, toolsFile, fixturesFile, json, repair, seam }: ReplayOptions): Promise<number> {
+export async function replay(options: ReplayOptions): Promise<number> {
+  const { file, toolsFile, fixturesFile, json, terminal, repair, seam } = options;
   const readEntry = await entryReader(toolsFile === undefined ? undefined : await readToolFile(toolsFile));
   const judge = seam ? learningJudge(seam) : plainJudge(repair);
   // Opened first so that a wrong path fails before a long run, and for appending so that a failed run loses nothing.
@@ -107,6 +110,6 @@ export async function replay({ file, toolsFile, fixturesFile, json, repair, seam
     progress.clear();
     await output?.close();
   }
-  if (!json) await print(summary(tally, { learnt: seam !== undefined, fixturesFile }));
+  if (!json) await print(summary(tally, { terminal, learnt: seam !== undefined, fixturesFile }));
   return tally.badLines;
 }

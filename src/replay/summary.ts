@@ -1,119 +1,105 @@
-import { neutralise } from "../../prompts/neutralise.js";
-import { counted, figure, listed, percent, printable } from "../health/words.js";
-import type { Outcomes, Shape, Tally } from "./tally.js";
+import type { Column } from "../health/report/tables.js";
+import { stacked, type Terminal, tableLines, wrap } from "../health/text/layout.js";
+import { counted, figure, listed, percent } from "../health/words.js";
+import type { ModelTally, Outcomes, Shape, Tally } from "./tally.js";
+
+export interface SummaryContext {
+  readonly terminal: Terminal;
+  readonly learnt: boolean;
+  readonly fixturesFile: string | undefined;
+}
 
 const SHOWN_MODELS = 30;
 const SHOWN_SHAPES = 10;
 const OUTCOMES = ["clean", "repaired", "bounced"] as const;
+const TITLES = { clean: "Clean", repaired: "Repaired", bounced: "Bounced" };
 
 const total = ({ clean, repaired, bounced }: Outcomes) => clean + repaired + bounced;
-const commonestFirst = (counts: ReadonlyMap<string, number>) => [...counts].sort((a, b) => b[1] - a[1]);
+const commonestFirst = (counts: Iterable<[string, number]>) => [...counts].sort((a, b) => b[1] - a[1]);
+const more = (hidden: number, noun: string) => (hidden > 0 ? [`... and ${counted(hidden, noun)}`] : []);
 
-/** Columns of figures are aligned right. The first and the last hold words. */
-function table(rows: readonly (readonly string[])[]): string {
-  const width = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const pad = (cell: string, column: number, row: readonly string[]) =>
-    column === row.length - 1 ? cell : column === 0 ? cell.padEnd(width(0)) : cell.padStart(width(column));
-  return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
-}
-
-const more = (hidden: number, noun: string) => (hidden > 0 ? `\n... and ${counted(hidden, `more ${noun}`)}` : "");
-
-/** The event log holds no clean calls, so a share of its calls would mislead. */
-const share = (tally: Tally, part: number, whole: number) =>
-  tally.events > 0 ? figure(part) : `${figure(part)} (${percent(part, whole)})`;
-
-function headline(tally: Tally, all: Outcomes): string {
-  const outcomes = OUTCOMES.map((outcome) => `${share(tally, all[outcome], total(all))} ${outcome}`);
+function headline(tally: Tally, all: Outcomes): string[] {
+  const rate = (part: number) => (tally.events > 0 ? "" : ` (${percent(part, total(all))})`);
+  const outcomes = OUTCOMES.map((outcome) => `${figure(all[outcome])}${rate(all[outcome])} ${outcome}`);
   return [
     `Replayed ${counted(total(all), "call")} from ${counted(tally.lines, "line")}: ${outcomes.join(", ")}.`,
-    tally.repliesWithoutCalls > 0 && `No call was found in ${counted(tally.repliesWithoutCalls, "text record")}.`,
-    tally.events > 0 && "Events are counted as they were logged. The log holds no clean calls, so no rates are shown.",
-  ]
-    .filter(Boolean)
-    .join("\n");
+    tally.repliesWithoutCalls > 0 ? `No call was found in ${counted(tally.repliesWithoutCalls, "text record")}.` : "",
+    tally.events > 0
+      ? "Events are counted as they were logged. The log holds no clean calls, so no rates are shown."
+      : "",
+  ].filter(Boolean);
 }
 
-function byModel(tally: Tally): string {
+function byModel(tally: Tally, terminal: Terminal): string[] {
+  const share = (part: number, whole: number) => (tally.events > 0 ? figure(part) : percent(part, whole));
+  const columns: Column<[string, ModelTally]>[] = [
+    { title: "Model", cell: ([model]) => model },
+    { title: "Calls", cell: ([, counts]) => figure(total(counts)), numeric: true },
+    ...OUTCOMES.map((outcome) => ({
+      title: TITLES[outcome],
+      cell: ([, counts]: [string, ModelTally]) => share(counts[outcome], total(counts)),
+      numeric: true as const,
+    })),
+    { title: "Top mode", cell: ([, { modes }]) => commonestFirst(modes)[0]?.[0] ?? "" },
+  ];
   const models = [...tally.models].sort((a, b) => total(b[1]) - total(a[1]));
-  const rows = models
-    .slice(0, SHOWN_MODELS)
-    .map(([model, counts]) => [
-      printable(model),
-      figure(total(counts)),
-      ...OUTCOMES.map((outcome) => share(tally, counts[outcome], total(counts))),
-      printable(commonestFirst(counts.modes)[0]?.[0] ?? ""),
-    ]);
-  return (
-    table([["Model", "Calls", "Clean", "Repaired", "Bounced", "Top mode"], ...rows]) +
-    more(models.length - SHOWN_MODELS, "model")
-  );
+  return [
+    ...tableLines(terminal, columns, models.slice(0, SHOWN_MODELS)),
+    ...more(models.length - SHOWN_MODELS, "more model"),
+  ];
 }
 
-function byMode(tally: Tally): string {
+function byMode(tally: Tally, terminal: Terminal): string[] {
   const calls = new Map<string, number>();
-  const models = new Map<string, Map<string, number>>();
-  for (const [model, { modes }] of tally.models) {
-    for (const [mode, count] of modes) {
-      calls.set(mode, (calls.get(mode) ?? 0) + count);
-      models.set(mode, (models.get(mode) ?? new Map<string, number>()).set(printable(model), count));
-    }
+  for (const { modes } of tally.models.values()) {
+    for (const [mode, count] of modes) calls.set(mode, (calls.get(mode) ?? 0) + count);
   }
-  const rows = commonestFirst(calls).map(([mode, count]) => {
-    const senders = commonestFirst(models.get(mode) ?? new Map()).map(([model]) => model);
-    return [printable(mode), figure(count), listed(senders, 1)];
-  });
-  return rows.length > 0 ? table([["Mode", "Repaired", "Mostly for"], ...rows]) : "";
+  const sendersOf = (mode: string) =>
+    commonestFirst([...tally.models].map(([model, { modes }]) => [model, modes.get(mode) ?? 0]))
+      .filter(([, count]) => count > 0)
+      .map(([model]) => model);
+  const columns: Column<[string, number]>[] = [
+    { title: "Mode", cell: ([mode]) => mode },
+    { title: "Repaired", cell: ([, count]) => figure(count), numeric: true },
+    { title: "Mostly for", cell: ([mode]) => listed(sendersOf(mode), 1) },
+  ];
+  return tableLines(terminal, columns, commonestFirst(calls));
 }
 
 function described({ event: { tool, reason, faults } }: Shape): string {
   const details = faults.map(({ path, kind, expected, received }) => {
-    const types = expected && received ? ` (${received} for ${expected})` : "";
-    return neutralise(`${kind}${path && ` at ${path}`}${types}`, 100);
+    const types = kind === "type" ? ` (${received} for ${expected})` : "";
+    return `${kind}${path && ` at ${path}`}${types}`;
   });
-  return `${tool === null ? "" : `${neutralise(tool)}: `}${listed(details, 2) || neutralise(reason)}`;
+  return `${tool === null ? "" : `${tool}: `}${listed(details, 2) || reason}`;
 }
 
-function byShape(tally: Tally): string {
+function byShape(tally: Tally, terminal: Terminal): string[] {
+  const columns: Column<Shape>[] = [
+    { title: "Fingerprint", cell: ({ event }) => event.fingerprint },
+    { title: "Bounced", cell: ({ count }) => figure(count), numeric: true },
+    { title: "First line", cell: ({ firstLine }) => String(firstLine), numeric: true },
+    { title: "Fault", cell: described },
+  ];
   const shapes = tally.rankedShapes();
-  if (shapes.length === 0) return "";
-  const rows = shapes
-    .slice(0, SHOWN_SHAPES)
-    .map((shape) => [
-      neutralise(shape.event.fingerprint),
-      figure(shape.count),
-      String(shape.firstLine),
-      described(shape),
-    ]);
-  const ungrouped =
-    tally.ungrouped > 0 ? `\n... and ${counted(tally.ungrouped, "bounce")} of shapes past the limit` : "";
-  return (
-    table([["Fingerprint", "Bounced", "First line", "Fault"], ...rows]) +
-    more(shapes.length - SHOWN_SHAPES, "shape") +
-    ungrouped
-  );
+  return [
+    ...tableLines(terminal, columns, shapes.slice(0, SHOWN_SHAPES)),
+    ...more(shapes.length - SHOWN_SHAPES, "more shape"),
+    ...more(tally.ungrouped, "ungrouped bounce"),
+  ];
 }
 
-/** The report for people: totals, then by model, by mode and by the shape of what still bounces. */
-export function summary(
-  tally: Tally,
-  { learnt, fixturesFile }: { learnt: boolean; fixturesFile: string | undefined },
-): string {
+/** The report for people. Names reach it only through `tableLines` and `wrap`, which neutralise them. */
+export function summary(tally: Tally, { terminal, learnt, fixturesFile }: SummaryContext): string {
   const all = { clean: 0, repaired: 0, bounced: 0 };
   for (const counts of tally.models.values()) for (const outcome of OUTCOMES) all[outcome] += counts[outcome];
   if (total(all) === 0) return `No calls were found in ${counted(tally.lines, "line")}.\n`;
   const closing = [
-    fixturesFile !== undefined && `Wrote ${counted(tally.shapes.size, "fixture")} to ${printable(fixturesFile)}.`,
-    learnt &&
-      total(all) > tally.events &&
-      "The calls were counted in the store. To see the rules, run: toolcoach health",
-  ];
-  const sections = [
-    headline(tally, all),
-    byModel(tally),
-    byMode(tally),
-    byShape(tally),
-    closing.filter(Boolean).join("\n"),
-  ];
-  return `${sections.filter(Boolean).join("\n\n")}\n`;
+    fixturesFile === undefined ? "" : `Wrote ${counted(tally.shapes.size, "fixture")} to ${fixturesFile}.`,
+    learnt && total(all) > tally.events
+      ? "The calls were counted in the store. See the rules with toolcoach health."
+      : "",
+  ].flatMap((sentence) => (sentence ? wrap(sentence, terminal.width) : []));
+  const tables = [byModel, byMode, byShape].map((section) => section(tally, terminal));
+  return `${stacked([headline(tally, all), ...tables, closing]).join("\n")}\n`;
 }

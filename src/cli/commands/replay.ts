@@ -20,10 +20,11 @@ async function run(file: string, flags: ReplayFlags): Promise<void> {
   if (isSameFile(flags.fixtures, file) || isSameFile(flags.fixtures, flags.tools)) {
     throw new Error("--fixtures would overwrite a file that is being read. Choose another path.");
   }
-  const [{ replay }, { configuredOptions, openCoach }, { seamOf }] = await Promise.all([
+  const [{ replay }, { configuredOptions, openCoach }, { seamOf }, { terminalOf }] = await Promise.all([
     import("../../replay/index.js"),
     import("../shared/open-coach.js"),
     import("../../coach/create-coach.js"),
+    import("../report/print.js"),
   ]);
   const repair = await configuredOptions(flags);
   const coach = flags.learn ? await openCoach(flags) : undefined;
@@ -33,6 +34,7 @@ async function run(file: string, flags: ReplayFlags): Promise<void> {
     toolsFile: flags.tools,
     fixturesFile: flags.fixtures,
     json: flags.json === true,
+    terminal: terminalOf(process.stdout),
     repair,
     seam: coach && seamOf(coach),
   }).finally(() => coach?.close());
