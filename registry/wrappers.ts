@@ -3,7 +3,18 @@ import { type Scene, type Shape, UNCERTAIN } from "./mode.js";
 import { fold } from "./spelling.js";
 import { type Fields, isEmptyRecord, isRecord, soleEntry } from "./values.js";
 
-const WRAPPER_KEYS = new Set(["arguments", "args", "parameters", "params", "input", "kwargs", "toolinput", "toolargs"]);
+const WRAPPER_KEYS = new Set([
+  "arguments",
+  "args",
+  "parameters",
+  "params",
+  "input",
+  "kwargs",
+  "toolinput",
+  "toolargs",
+  "toolarguments",
+  "rawarguments",
+]);
 const ITEM_KEYS = new Set(["item", "items", "element", "elements"]);
 export const TOOL_NAME_KEYS = ["name", "tool", "tool_name", "toolName", "function", "recipient_name"];
 

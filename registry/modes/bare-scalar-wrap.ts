@@ -3,8 +3,14 @@ import { defineMode } from "../mode.js";
 import { meansNothing } from "../spelling.js";
 import { SCALARS, SourceNumber } from "../values.js";
 
-/** `"a", "b"` and one item a line are lists already, and `none` may mean an empty one. */
-const MAY_NOT_BE_ONE_ITEM = /^\s*["'].*["']\s*,\s*["']|\S[ \t\r]*\n\s*\S|^none$/i;
+/** Several quoted parts, lines, file names or addresses may be a list already, and `none` may be an empty one. */
+function mayNotBeOneItem(text: string): boolean {
+  const trimmed = text.trim();
+  if (trimmed.includes("\n") || trimmed.toLowerCase() === "none") return true;
+  if (/^["']/.test(trimmed) && /["'] ?, ?["']/.test(trimmed)) return true;
+  const parts = trimmed.split(/[,;]/).map((part) => part.trim());
+  return parts.length > 1 && parts.every((part) => /[.@/]/.test(part) && !/[\s{}]/.test(part));
+}
 
 const schema = fields({ globs: listOf(string) });
 
@@ -17,11 +23,13 @@ export const bareScalarWrap = defineMode({
   guard: (value, { shape }) =>
     typeof value !== "string" ||
     shape.item(0).members?.includes(value) ||
-    !(meansNothing(value) || MAY_NOT_BE_ONE_ITEM.test(value)),
+    !(meansNothing(value) || mayNotBeOneItem(value)),
   transform: (value, { digits }) => [digits === undefined ? value : new SourceNumber(digits)],
   cases: [
     { schema, sent: '{"globs":"*.{c,h}"}', ran: { globs: ["*.{c,h}"] } },
     { schema, sent: '{"globs":1.50}', ran: { globs: ["1.50"] } },
+    { schema, sent: '{"globs":"Oslo, Norway"}', ran: { globs: ["Oslo, Norway"] } },
+    { schema, sent: '{"globs":"*.c, *.h"}', ran: "bounces" },
     { schema, sent: '{"globs":""}', ran: "bounces" },
     { schema, sent: `{"globs":"'a', 'b'"}`, ran: "bounces" },
     { schema: fields({ rows: listOf(listOf(integer)) }), sent: '{"rows":[1,2]}', ran: "bounces" },

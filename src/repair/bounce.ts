@@ -50,15 +50,17 @@ export function unknownTool(name: string, offered: readonly string[]): Refusal {
   );
 }
 
-export function unreadable(
-  tool: CompiledTool,
-  sent: unknown,
-  failure: Unreadable | { reason: "too-complex" },
-): Refusal {
+/** For a call that could not be checked in the work allowed. It leaves the schema alone, which may be the cause. */
+export function unjudged(name: string): Refusal {
+  const fault = { path: "", kind: "too-complex", expected: "object", received: "object" };
+  return refusal(name, name, "over-limit", [fault], render("bounce.too-complex", { tool: neutralise(name) }));
+}
+
+export function unreadable(tool: CompiledTool, sent: unknown, failure: Unreadable): Refusal {
   const { reason } = failure;
   const cause = ("doubt" in failure && failure.doubt) || reason;
   const text = typeof sent === "string" ? sent : "";
-  const at = reason === "cut-off" || !("at" in failure) ? text.length : failure.at;
+  const at = reason === "cut-off" ? text.length : failure.at;
   const facts = {
     tool: neutralise(tool.name),
     excerpt: neutralise(text.slice(Math.max(0, at - EXCERPT_RADIUS), at + EXCERPT_RADIUS)),

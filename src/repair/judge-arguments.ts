@@ -1,5 +1,5 @@
 import { type Fields, isRecord, lenientPass, textCallExtract } from "../../registry/index.js";
-import { invalid, type Refusal, unreadable } from "./bounce.js";
+import { invalid, type Refusal, unjudged, unreadable } from "./bounce.js";
 import type { CompiledTool } from "./compiled-tool.js";
 import { type Dispatch, dispatchOf } from "./dispatch.js";
 import type { Change, Findings } from "./findings.js";
@@ -89,7 +89,7 @@ export function judgeArguments({ call, parsed, tool, nameModes, dispatch, option
     const { result, found } = walk(value, tool.root, settings);
     const all = changes.concat(found.changes);
     // The walk has checked each part. The validator has the last word on the whole.
-    if (found.problems.length === 0 && !(isRecord(result) && tool.root.accepts(result))) {
+    if (found.problems.length === 0 && !(tool.root.screen(result, 0) || tool.root.accepts(result))) {
       found.problems.push({ kind: "constraint", place: Place.root, node: tool.root, value: result });
     }
     if (found.problems.length === 0) {
@@ -114,6 +114,6 @@ export function judgeArguments({ call, parsed, tool, nameModes, dispatch, option
     if (!(error instanceof OverBudget)) throw error;
     const plain = fromText ? parsed : value;
     if (isRecord(plain) && tool.strict.accepts(plain)) return runs(tool, plain, changes);
-    return refused(tool, unreadable(tool, sent, { reason: "too-complex" }), changes);
+    return refused(tool, unjudged(tool.name), changes);
   }
 }

@@ -1,10 +1,10 @@
 import { neutralise } from "../../prompts/neutralise.js";
 import { type Fields, own } from "../../registry/index.js";
 import { LIMITS } from "../limits.js";
-import { unknownTool } from "./bounce.js";
+import { unjudged, unknownTool } from "./bounce.js";
 import { type Catalogue, catalogueOf } from "./catalogue.js";
 import { type CompiledTool, compileTool } from "./compiled-tool.js";
-import { judgeArguments } from "./judge-arguments.js";
+import { type Hearing, judgeArguments } from "./judge-arguments.js";
 import { hitTokenLimit } from "./read-arguments.js";
 import { resolveName } from "./resolve-name.js";
 import { parseNatively } from "./syntax/native.js";
@@ -81,7 +81,16 @@ class LazyToolset implements Toolset {
       this.warn(
         `Repair of a call to "${neutralise(tool.name)}" failed (${error instanceof Error ? error.name : "error"}), so it was only validated. Check any custom modes.`,
       );
+      return this.validateOnly(hearing);
+    }
+  }
+
+  private validateOnly(hearing: Hearing): Judgement {
+    const { tool, options } = hearing;
+    try {
       return judgeArguments({ ...hearing, options: { ...options, repair: false } });
+    } catch {
+      return { ...unjudged(tool.name), tool, fixes: NONE, exactNumbers: undefined };
     }
   }
 

@@ -143,13 +143,15 @@ class Walk {
   private union(value: unknown, node: SchemaNode, place: Place, found: Findings, chain: number): unknown {
     const kind = kindOf(value);
     const fitting = node.branches.filter((branch) => branch.takes(kind) && branch.accepts(value));
+    if (fitting.length === 0 && !isRecord(value) && node.fitsSeveral(value)) {
+      found.problems.push({ kind: "ambiguous", place, node, value });
+      this.rank = SAME_KIND;
+      return value;
+    }
     const readings: { result: unknown; rank: number; trial: Findings }[] = [];
     for (const branch of fitting.length > 0 ? fitting : node.branches) {
       const trial = new Findings();
       const result = this.visit(value, branch, place, trial, chain);
-      if (trial.problems.length === 0 && node.isExclusive && result !== ABSENT && !node.accepts(result)) {
-        trial.problems.push({ kind: "ambiguous", place, node, value });
-      }
       const isUntouched = trial.problems.length + trial.changes.length === 0;
       if (isUntouched) readings.length = 0;
       readings.push({ result, rank: this.rank, trial });

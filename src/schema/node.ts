@@ -38,7 +38,7 @@ export class SchemaNode implements Shape {
   readonly kind: Kind | undefined;
   readonly members: readonly unknown[] | undefined;
   readonly branches: readonly SchemaNode[];
-  /** True for a `oneOf`, where fitting a branch is not enough. */
+  /** True within a `oneOf`, where fitting one branch is not enough. */
   readonly isExclusive: boolean;
   readonly required: ReadonlySet<string>;
   readonly extraKeys: Shape["extraKeys"];
@@ -81,9 +81,9 @@ export class SchemaNode implements Shape {
     );
     const union = literals ? undefined : unions[0];
     this.members = literals?.filter((literal) => this.accepts(literal));
-    this.needsValidator = this.constraints.length > 0 || literals !== undefined;
-    this.isBlank = parts.every((part) => Object.keys(part).every((keyword) => keyword === "annotations"));
     this.isExclusive = parts.some((part) => part.oneOf !== undefined);
+    this.needsValidator = this.constraints.length > 0 || this.isExclusive || literals !== undefined;
+    this.isBlank = parts.every((part) => Object.keys(part).every((keyword) => keyword === "annotations"));
 
     const alternatives = union?.map((member) => graph.node([...sources, member])) ?? [];
     const kindLists = parts.flatMap((part) => (part.type ? [part.type] : []));
@@ -147,6 +147,11 @@ export class SchemaNode implements Shape {
   accepts(value: unknown): boolean {
     this.check ??= this.graph.compile(this.sources);
     return this.check(value);
+  }
+
+  /** Whether a value fails a `oneOf` by fitting more than one of its members. */
+  fitsSeveral(value: unknown): boolean {
+    return this.parts.some(({ oneOf = [] }) => oneOf.filter((member) => this.graph.node([member]).accepts(value)).length > 1);
   }
 
   /** This node together with the `then`, `else` and dependent schemas that apply to an object. */

@@ -62,7 +62,7 @@ export function compileScreen(root: SchemaNode, isPath: (key: string, node: Sche
     const limits = node.constraints.map(([keyword, bound]) =>
       LIMIT_TESTS[kind]?.[keyword]?.concat(String(Number(bound))),
     );
-    return limits.every((test) => test !== undefined) ? [...tests, ...limits] : [...tests, validator(node)];
+    return !node.isExclusive && limits.every((test) => test !== undefined) ? [...tests, ...limits] : [...tests, validator(node)];
   }
 
   function objectBody(node: SchemaNode): string {
@@ -84,10 +84,7 @@ export function compileScreen(root: SchemaNode, isPath: (key: string, node: Sche
   }
 
   function body(node: SchemaNode): string {
-    if (node.branches.length > 0) {
-      const fits = node.branches.map((branch) => call(branch, "d")).join("||");
-      return `return (${fits})${node.isExclusive ? `&&${validator(node)}` : ""}`;
-    }
+    if (node.branches.length > 0) return `return ${node.branches.map((branch) => call(branch, "d")).join("||")}`;
     const { kind } = node;
     if (kind === undefined) {
       if (node.isBlank) return "return isPlainData(x,d)";

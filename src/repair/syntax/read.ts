@@ -2,11 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { isEmptyRecord, isRecord, type Quirk, TEMPLATE_TOKEN } from "../../../registry/index.js";
 import { type Scan, scanValue } from "./scan.js";
 
+const FENCE = /`{3,8}(?:[A-Za-z]\w{0,15}(?=\s*[[{]))?|`/;
 /** What may stand around a value without carrying any meaning. */
-const WRAPPING = new RegExp(
-  `\\s+|(\`\`\`(?:json5?|python|js|javascript)?|\`)|(${TEMPLATE_TOKEN.source}|\\\\n)|([}\\])])`,
-  "iy",
-);
+const WRAPPING = new RegExp(`\\s+|(${FENCE.source})|(${TEMPLATE_TOKEN.source}|\\\\n)|([}\\]);])`, "y");
 
 function skipWrapping(text: string, start: number, afterValue: boolean, quirks: Set<Quirk>): number {
   for (let at = start; ; ) {

@@ -1,0 +1,4 @@
+import { writeFileSync } from "node:fs";
+import { modesPage } from "./modes-page.js";
+
+writeFileSync("docs/modes.md", modesPage());
