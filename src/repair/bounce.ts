@@ -50,6 +50,11 @@ export function unknownTool(name: string, offered: readonly string[]): Refusal {
   );
 }
 
+export function cutOffInName(name: string): Refusal {
+  const fault = { path: "", kind: "cut-off", expected: "tool name", received: "text" };
+  return refusal(name, "", "cut-off", [fault], render("bounce.cut-off"));
+}
+
 /** For a call that could not be checked in the work allowed. It leaves the schema alone, which may be the cause. */
 export function unjudged(name: string): Refusal {
   const fault = { path: "", kind: "too-complex", expected: "object", received: "object" };

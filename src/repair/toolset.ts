@@ -1,7 +1,7 @@
 import { neutralise } from "../../prompts/neutralise.js";
 import { type Fields, own } from "../../registry/index.js";
 import { LIMITS } from "../limits.js";
-import { unjudged, unknownTool } from "./bounce.js";
+import { cutOffInName, unjudged, unknownTool } from "./bounce.js";
 import { type Catalogue, catalogueOf } from "./catalogue.js";
 import { type CompiledTool, compileTool } from "./compiled-tool.js";
 import { type Hearing, judgeArguments } from "./judge-arguments.js";
@@ -66,7 +66,15 @@ class LazyToolset implements Toolset {
     const name = typeof call.name === "string" ? call.name : "";
     const resolved = exact || options.keepName || options.repair === false ? undefined : this.resolve(name);
     const tool = exact ?? this.compile(resolved?.name);
-    if (!tool) return { ...unknownTool(name, [...this.offered.keys()]), tool, fixes: NONE, exactNumbers: undefined };
+    if (!tool) {
+      const isCutOff = !call.arguments && hitTokenLimit(call.finishReason);
+      return {
+        ...(isCutOff ? cutOffInName(name) : unknownTool(name, [...this.offered.keys()])),
+        tool,
+        fixes: NONE,
+        exactNumbers: undefined,
+      };
+    }
     const hearing = {
       call,
       parsed,

@@ -70,7 +70,12 @@ export const plainCall = callsTo(plain);
 export const mixedCall = callsTo(mixed);
 
 /** Decisions for the functions that corrupt a call. */
-export const dice = fc.infiniteStream(fc.nat(99)).map((stream) => (sides) => stream.next().value % sides);
+export const dice = fc.array(fc.nat(119), { minLength: 64, maxLength: 64 });
+
+export function roller(throws) {
+  let next = 0;
+  return (sides) => throws[next++ % throws.length] % sides;
+}
 
 /** Text made of the pieces that the scanner knows. */
 export const noise = fc

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { deepFreeze, oracleFor, repairerFor } from "../repair/helpers.js";
-import { dice, mixedCall, noise, plainCall, runs } from "./arbitraries.js";
+import { dice, mixedCall, noise, plainCall, roller, runs } from "./arbitraries.js";
 import { corrupted, mangled, python, written } from "./corruptions.js";
 
 const holds = (title, ...parts) => it(title, { timeout: 0 }, () => fc.assert(fc.property(...parts), runs));
@@ -22,12 +22,14 @@ holds("a valid call comes back identical", mixedCall, ({ schema, args }) => {
   expect(repair(JSON.stringify(args))).toEqual({ outcome: "clean", name: "tool", arguments: args, repairs: [] });
 });
 
-holds("a result is valid and final, or bounced", mixedCall, dice, ({ schema, args }, roll) => {
+holds("a result is valid and final, or bounced", mixedCall, dice, ({ schema, args }, throws) => {
+  const roll = roller(throws);
   const sent = deepFreeze(mangled(args, roll));
   expectValidOrBounced(schema, typeof sent === "string" || roll(2) === 0 ? written(sent, roll) : sent);
 });
 
-holds("known corruptions, several at once, are undone exactly", plainCall, dice, ({ schema, args }, roll) => {
+holds("known corruptions, several at once, are undone exactly", plainCall, dice, ({ schema, args }, throws) => {
+  const roll = roller(throws);
   const sent = corrupted(args, schema, roll);
   const isWrapped = roll(4) === 0 && Object.keys(args).length > 0;
   expect(repairerFor(schema)(written(isWrapped ? { arguments: sent } : sent, roll)).arguments).toEqual(args);
@@ -53,7 +55,7 @@ holds(
 
 it("gives the same results with code generation disabled", { timeout: 0 }, () => {
   const calls = fc
-    .sample(fc.tuple(mixedCall, dice), runs)
+    .sample(fc.tuple(mixedCall, dice.map(roller)), runs)
     .map(([{ schema, args }, roll]) => [schema, written(mangled(args, roll), roll)]);
   const script = `
     import { json } from "node:stream/consumers";

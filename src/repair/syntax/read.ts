@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isEmptyRecord, isRecord, type Quirk, TEMPLATE_TOKEN } from "../../../registry/index.js";
 import { type Scan, scanValue } from "./scan.js";
 
-const FENCE = /`{3,8}(?:[A-Za-z]\w{0,15}(?=\s*[[{]))?|`/;
+const FENCE = /`{3,8}(?:[A-Za-z]\w{0,15}(?=\s*[[{"']))?|`/;
 /** What may stand around a value without carrying any meaning. */
 const WRAPPING = new RegExp(`\\s+|(${FENCE.source})|(${TEMPLATE_TOKEN.source}|\\\\n)|([}\\]);])`, "y");
 
