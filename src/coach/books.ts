@@ -19,6 +19,8 @@ import type { StoreLink } from "./store-link.js";
 const FLUSH_DELAY_MS = 1000;
 /** A loop that never yields to timers must not pile up work for them. */
 const MAX_UNPOSTED = 500;
+/** A larger profile is not read for every new conversation, but only as often as other processes write. */
+const LARGE_PROFILE_ROWS = 300;
 
 /** Something that holds counts which are not in a ledger yet. */
 export interface Postable {
@@ -71,6 +73,7 @@ export class Books {
 
   /** Picks up what other processes wrote. If the store fails, the ledger stays as it was. */
   refresh(ledger: Ledger): Promise<void> {
+    if (performance.now() < ledger.freshUntil) return Promise.resolve();
     ledger.loading ??= this.#load(ledger).finally(() => {
       ledger.loading = undefined;
     });
@@ -125,6 +128,7 @@ export class Books {
       const unconfirmed = this.#unconfirmed?.deltas.filter((delta) => profileId(delta) === id) ?? [];
       ledger.profile = [...unconfirmed, ledger.delta].reduce(mergeInto, profile);
       ledger.loaded = true;
+      if (Object.keys(profile.rows).length > LARGE_PROFILE_ROWS) ledger.freshUntil = performance.now() + FLUSH_DELAY_MS;
     });
   }
 

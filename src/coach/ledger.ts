@@ -19,6 +19,8 @@ export class Ledger {
   /** What the store has yet to be sent. */
   delta: Profile;
   loaded = false;
+  /** On the monotonic clock: until then, the store is not read again. */
+  freshUntil = 0;
   loading: Promise<void> | undefined;
   #newRows = 0;
 

@@ -6,7 +6,7 @@ import {
   type RuleRecord,
   recordOf,
   revise,
-  rowsOf,
+  rowOf,
   subjectsOf,
 } from "../../store/index.js";
 import { isRemoved } from "./decisions.js";
@@ -53,9 +53,7 @@ function seat(ranked: readonly RankedRule[], cap: number, now: number): void {
 /** Works out where a profile's rules stand at `now`, from its counters alone. */
 export function advance(profile: Profile, syllabus: Syllabus, now: number): Advance {
   const policy = policyOf(profile, syllabus);
-  const fired = rowsOf(profile, "mode")
-    .filter(({ cells }) => cells.fired)
-    .map(({ key: [mode] }) => mode);
+  const fired = syllabus.modes.filter((mode) => rowOf(profile, "mode", mode).fired);
   const rules: RankedRule[] = [];
   for (const mode of new Set([...subjectsOf(profile, "rule"), ...fired])) {
     if (isRemoved(profile, mode)) continue;

@@ -26,12 +26,13 @@ export const DEFAULT_POLICY: Policy = {
 export interface Syllabus {
   /** Leave it out to use the policy that the profile was last taught under. */
   readonly policy?: Policy | undefined;
+  readonly modes: readonly string[];
   /** A mode's rule wordings. None for a mode that is unknown or never becomes a rule. */
   wordingsOf(mode: string): readonly string[];
 }
 
 export function syllabusOf(catalogue: Catalogue, policy?: Policy): Syllabus {
-  return { policy, wordingsOf: (mode) => catalogue.modes.get(mode)?.rules() ?? [] };
+  return { policy, modes: [...catalogue.modes.keys()], wordingsOf: (mode) => catalogue.modes.get(mode)?.rules() ?? [] };
 }
 
 export function policyOf(profile: Profile, syllabus?: Syllabus): Policy {

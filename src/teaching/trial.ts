@@ -4,10 +4,10 @@ import { type Interval, wilson } from "./wilson.js";
 /** A new rule goes to this many conversations before any is denied it, so that light use is predictable. */
 const INTRO_CONVERSATIONS = 20;
 /** The first faults, in both arms together, at which a trial is judged. Looking at other times would find luck. */
-const LOOKS = [25, 50, 100, 200, 400];
-/** Each look has a 0.25% chance of flattering a placebo: at most 2.5% over five looks at two wordings. */
-export const TRIAL_CONFIDENCE = 0.995;
-const TRIAL_Z = 2.807;
+const LOOKS = [30, 60, 120, 240, 400];
+/** A placebo gets ten chances to look good: five looks at two wordings. At 99.5% it did so in 5% of simulated runs. */
+export const TRIAL_CONFIDENCE = 0.999;
+const TRIAL_Z = 3.291;
 /** An interval inside this one rules out both a useful effect and a serious harm. */
 const NEGLIGIBLE: Interval = [0.6, 2];
 /** What is left of the holdout once a rule has proved itself: enough to see that the fault is still there. */

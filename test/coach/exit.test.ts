@@ -17,14 +17,17 @@ function runAgent(store, ending = "") {
   return promisify(execFile)(process.execPath, ["--input-type=module", "-e", program]).catch((failure) => failure);
 }
 
-it.each(["", "process.exit(0)", "throw new Error('crash')"])("saves counts and frozen rules when a program ends with %j", async (ending) => {
-  const store = temporaryFolder();
-  await runAgent(JSON.stringify(store), ending);
-  const { model, prompt } = setUp({ store, now: Date.now });
-  expect(await model()).toMatchObject({ clean: 1, repaired: 3 });
-  expect(await prompt()).not.toBe(BASE);
-  expect(await prompt({ id: "c" })).toBe(BASE);
-});
+it.each(["", "process.exit(0)", "throw new Error('crash')"])(
+  "saves counts and frozen rules when a program ends with %j",
+  async (ending) => {
+    const store = temporaryFolder();
+    await runAgent(JSON.stringify(store), ending);
+    const { model, prompt } = setUp({ store, now: Date.now });
+    expect(await model()).toMatchObject({ clean: 1, repaired: 3 });
+    expect(await prompt()).not.toBe(BASE);
+    expect(await prompt({ id: "c" })).toBe(BASE);
+  },
+);
 
 it("gives a store with no synchronous write one last try, and exits even if that fails", async () => {
   const { stdout, code } = await runAgent(`{
