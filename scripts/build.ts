@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { type BuildOptions, build } from "esbuild";
 import { compilePrompts } from "./compile-prompts.js";
 import { entryPoints } from "./entry-points.js";
 
@@ -19,12 +19,8 @@ function licencesOf(inputs: string[]): string {
 rmSync("dist", { recursive: true, force: true });
 compilePrompts("prompts");
 
-const { metafile } = await build({
-  entryPoints: [...entryPoints, { source: "src/cli/main.ts", bundle: "cli" }]
-    .filter(({ source }) => existsSync(source))
-    .map(({ source, bundle }) => ({ in: source, out: bundle })),
+const settings = {
   outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
   bundle: true,
   splitting: true,
   format: "esm",
@@ -36,10 +32,25 @@ const { metafile } = await build({
   metafile: true,
   // Optional peers, and what only the command loads.
   external: ["redis", "@opentelemetry/api", "commander", "hono", "@hono/node-server"],
-});
+} satisfies BuildOptions;
+
+// Built together, the command's many lazy imports would cut the library into dozens of files, each a cost at import.
+const builds = await Promise.all([
+  build({
+    ...settings,
+    chunkNames: "shared/[hash]",
+    entryPoints: entryPoints
+      .filter(({ source }) => existsSync(source))
+      .map(({ source, bundle }) => ({ in: source, out: bundle })),
+  }),
+  build({ ...settings, chunkNames: "cli/[name]-[hash]", entryPoints: [{ in: "src/cli/main.ts", out: "cli" }] }),
+]);
 
 chmodSync("dist/cli.js", 0o755);
-writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(Object.keys(metafile.inputs)));
+writeFileSync(
+  "dist/THIRD-PARTY-LICENSES.txt",
+  licencesOf(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
+);
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--emitDeclarationOnly", "--noCheck"], {
   stdio: "inherit",
 });

@@ -19,7 +19,10 @@ export function compilePrompts(folder: string): void {
     .sort()
     .flatMap((file) => templatesIn(folder, file));
   const entries = templates.map(([id, source]) => {
-    const compiled = Handlebars.precompile(source.replaceAll("\r\n", "\n").trim(), { noEscape: true });
+    const compiled = Handlebars.precompile(source.replaceAll("\r\n", "\n").trim(), {
+      noEscape: true,
+      knownHelpersOnly: true,
+    });
     return `  ${JSON.stringify(id)}: () => (${compiled}),\n`;
   });
   const ids = templates.map(([id]) => JSON.stringify(id)).join(" | ") || "never";
