@@ -84,7 +84,7 @@ export async function openExchange<M>(
       messages: () => (attempts.hidden.length === 0 ? first : write(attempts.after(history))),
       withholdsTools: textCalls.mode === "protocol",
       names,
-      reply: () => new Reply(conversation.session, attempts, names, request.proseOnly ?? false),
+      reply: () => new Reply(conversation.session, attempts, names, request),
     };
   } catch (error) {
     seam.warn(`A request was passed on unchanged: ${neutralise(error instanceof Error ? error.message : "", 200)}`);

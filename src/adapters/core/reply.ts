@@ -1,10 +1,11 @@
 import type { Session } from "../../coach/seam.js";
 import { type CallPart, isCall, type OtherPart, type Part, textOf } from "../../history/messages.js";
 import type { WireNames } from "../../history/names.js";
+import type { JudgeOptions } from "../../repair/types.js";
 import { createExtractor, extractCalls } from "../../text/index.js";
 import type { Attempts } from "./attempts.js";
 import { passForeign, type Reviewed, reviewCall } from "./review.js";
-import type { ReplyEnding, Verdict } from "./types.js";
+import type { ModelRequest, ReplyEnding, Verdict } from "./types.js";
 
 /**
  * Reads one answer from the model. Give it the parts in order. Prose comes back as soon as it cannot be a call;
@@ -14,16 +15,23 @@ export class Reply {
   readonly #session: Session;
   readonly #attempts: Attempts;
   readonly #names: WireNames;
+  readonly #options: JudgeOptions;
   readonly #watchesLeaks: boolean;
   readonly #extractor: ReturnType<typeof createExtractor> | undefined;
   readonly #parts: Part[] = [];
   #prose = "";
 
-  constructor(session: Session, attempts: Attempts, names: WireNames, proseOnly: boolean) {
+  constructor(
+    session: Session,
+    attempts: Attempts,
+    names: WireNames,
+    { proseOnly, roundsNumbers }: ModelRequest<unknown>,
+  ) {
     const { textCalls, toolset } = session;
     this.#session = session;
     this.#attempts = attempts;
     this.#names = names;
+    this.#options = { ...session.judgeOptions, wire: !roundsNumbers };
     this.#watchesLeaks = !proseOnly && textCalls.mode === "off";
     if (!proseOnly && textCalls.mode !== "off") {
       this.#extractor = createExtractor(toolset, textCalls.mode === "protocol" ? textCalls.variant : undefined);
@@ -63,10 +71,10 @@ export class Reply {
       const name = this.#names.back(part.name);
       // A token limit can only have cut the last call short.
       const call = { name, arguments: part.arguments, finishReason: part === native.at(-1) ? finishReason : undefined };
-      return reviewCall(session, this.#attempts.claimId(part.id), call, part, session.judgeOptions);
+      return reviewCall(session, this.#attempts.claimId(part.id), call, part, this.#options);
     });
 
-    const options = { ...session.judgeOptions, writtenAsText: session.textCalls.mode !== "protocol" };
+    const options = { ...this.#options, writtenAsText: session.textCalls.mode !== "protocol" };
     const calledNatively = new Set(native.map((part) => this.#names.back(part.name)));
     for (const call of extraction?.calls ?? []) {
       const name = this.#names.back(call.name);

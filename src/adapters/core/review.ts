@@ -31,7 +31,7 @@ export function reviewCall(
   const raw = rawArguments(sent ?? { arguments: call.arguments });
   // Arguments that arrive parsed show no sign of having been cut off.
   const judged = typeof call.arguments === "string" ? call.arguments : call.finishReason === "length" ? "" : raw;
-  const { judgement, notes, ticket } = session.review({ ...call, arguments: judged }, { ...options, wire: true });
+  const { judgement, notes, ticket } = session.review({ ...call, arguments: judged }, options);
   const { result } = judgement;
   const base = { ...sent, type: "call", id } as const;
   const asWritten = (name: string, text: string) => ({ ...base, name, arguments: replayableArguments(text) });

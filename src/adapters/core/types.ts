@@ -23,6 +23,8 @@ export interface ModelRequest<M> {
   readonly streaming: boolean;
   /** The host asked for no tool calls, so text is never taken for one. */
   readonly proseOnly?: boolean | undefined;
+  /** The host parses arguments into doubles, so an integer that would be rounded bounces. */
+  readonly roundsNumbers?: boolean | undefined;
   /** The server holds the earlier turns: up to the reply `previous`, or else in the conversation `id`. */
   readonly held?: { readonly previous?: string | undefined } | undefined;
 }

@@ -1,0 +1,51 @@
+import { type Coach, seamOf } from "../../coach/create-coach.js";
+import { exceedsBytes, LIMITS } from "../../limits.js";
+import { retriesOf } from "../core/index.js";
+import { readBody } from "./body.js";
+import { requestTooLarge } from "./errors.js";
+import { CONVERSATION_HEADER, carriesHistory, headersForRetry, relay } from "./relay.js";
+
+export interface FetchOptions {
+  /** The `fetch` that reaches the server. Default: the global one. */
+  readonly fetch?: typeof fetch | undefined;
+  /** Further requests that one turn may make when every call in a reply bounced. Default 2; 0 makes none. */
+  readonly retries?: number | undefined;
+  /** Whether a repaired call carries `toolcoach: { repairs }`. Default true. */
+  readonly marker?: boolean | undefined;
+}
+
+/**
+ * A `fetch` that repairs the tool calls in OpenAI Chat Completions, OpenAI Responses and Anthropic Messages traffic,
+ * and teaches the model. Every other request passes through untouched.
+ *
+ * @example
+ * const client = new OpenAI({ fetch: wrapFetch(createCoach()) });
+ */
+export function wrapFetch(coach: Coach, options: FetchOptions = {}): typeof fetch {
+  const seam = seamOf(coach);
+  const settings = { retries: retriesOf(options), marker: options.marker ?? true };
+
+  return async function coachedFetch(input, init) {
+    const next = options.fetch ?? fetch;
+    const request = input instanceof Request ? input : undefined;
+    const address = request?.url ?? String(input);
+    const url = URL.canParse(address) ? new URL(address) : undefined;
+    if (!url || !carriesHistory(init?.method ?? request?.method ?? "GET", url)) return next(input, init);
+    // A form's boundary belongs to whoever encodes it.
+    if (init?.body instanceof FormData) return next(input, init);
+
+    const given = init?.body;
+    const body =
+      typeof given === "string" ? given : await readBody(given ? new Response(given).body : (request?.body ?? null));
+    if (body === undefined || (typeof body === "string" && exceedsBytes(body, LIMITS.bodyBytes)))
+      return requestTooLarge();
+
+    const headers = new Headers(init?.headers ?? request?.headers);
+    const conversationId = headers.get(CONVERSATION_HEADER) || undefined;
+    headers.delete(CONVERSATION_HEADER);
+    headers.delete("content-length");
+    const send = (sent: string | Buffer, again: boolean) =>
+      next(input, { ...init, headers: again ? headersForRetry(headers) : headers, body: sent });
+    return relay(seam, { url, body, conversationId, signal: init?.signal ?? request?.signal, send }, settings);
+  };
+}

@@ -1,0 +1,18 @@
+import { isRecord } from "../../../registry/index.js";
+import { parseExact } from "../../history/exact-json.js";
+import type { Json } from "../../history/fields.js";
+
+export { type Json, record, records, string } from "../../history/fields.js";
+
+export function parseRecord(text: string): Json | undefined {
+  try {
+    const value = parseExact(text);
+    return isRecord(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function without(source: Json, ...keys: string[]): Json {
+  return Object.fromEntries(Object.entries(source).filter(([key]) => !keys.includes(key)));
+}

@@ -1,0 +1,16 @@
+import type { ShownCall, Verdict } from "../../core/index.js";
+import type { Json } from "../json.js";
+import type { ReplyContext } from "../protocol.js";
+import { writeCall } from "./format.js";
+
+const CUT_OFF = new Set<unknown>(["max_tokens", "model_context_window_exceeded", "refusal"]);
+
+export const isCutOff = (reason: unknown): boolean => CUT_OFF.has(reason);
+
+export function stopReasonOf({ finish }: Verdict, reason: unknown): unknown {
+  return finish === undefined ? reason : finish === "calls" ? "tool_use" : "end_turn";
+}
+
+export function shownBlock(call: ShownCall, context: ReplyContext): Json {
+  return { ...writeCall({ ...call, source: call.sent?.source }), ...context.marker(call) };
+}

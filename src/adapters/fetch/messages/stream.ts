@@ -1,0 +1,174 @@
+import { type Reply, sumUsage } from "../../core/index.js";
+import { type EventWriter, payloadOf, type ServerEvent } from "../events.js";
+import { type Json, parseRecord, record, string } from "../json.js";
+import type { ReplyContext, StreamTranslator } from "../protocol.js";
+import { isCutOff, shownBlock, stopReasonOf } from "./finish.js";
+import { readCall, readOther } from "./format.js";
+
+interface Block {
+  /** The block as a whole reply would hold it, so far. */
+  readonly content: Record<string, unknown>;
+  json: string;
+  /** Its place in the client's message, once it has one. */
+  index: number | undefined;
+}
+
+const EMPTY_TEXT = { type: "text", text: "" };
+
+/** Calls are held back and blocks renumbered, since a gap in the indexes makes a client lose a call's input. */
+export class MessagesStream implements StreamTranslator {
+  readonly #out: EventWriter;
+  readonly #context: ReplyContext;
+  readonly #blocks = new Map<unknown, Block>();
+  #reply: Reply;
+  #shownBlocks = 0;
+  /** The client's last text block stays open, so that prose which was held back can still join it. */
+  #openText: number | undefined;
+  #started = false;
+  #closing: Json | undefined;
+  #usage: Json = {};
+  #spent: Json | undefined;
+
+  constructor(out: EventWriter, context: ReplyContext) {
+    this.#out = out;
+    this.#context = context;
+    this.#reply = context.exchange.reply();
+  }
+
+  get finished(): boolean {
+    return this.#closing !== undefined;
+  }
+
+  event(event: ServerEvent): "over" | "failed" | undefined {
+    const payload = payloadOf(event);
+    const forward = () => this.#out.forward(event.event ? event : { ...event, event: string(payload.type) });
+    switch (payload.type) {
+      case "message_start":
+        this.#usage = record(record(payload.message).usage);
+        if (!this.#started) forward();
+        this.#started = true;
+        return undefined;
+      case "content_block_start":
+        this.#out.retain(event.data);
+        this.#start(payload.index, record(payload.content_block));
+        return undefined;
+      case "content_block_delta":
+        if (this.#delta(payload)) forward();
+        return undefined;
+      case "content_block_stop":
+        this.#stop(payload.index);
+        return undefined;
+      case "message_delta":
+        this.#closing = payload;
+        this.#usage = {
+          ...this.#usage,
+          ...Object.fromEntries(Object.entries(record(payload.usage)).filter(([, count]) => count !== null)),
+        };
+        return undefined;
+      case "message_stop":
+        return "over";
+      default:
+        forward();
+        return payload.type === "error" ? "failed" : undefined;
+    }
+  }
+
+  async conclude(): Promise<boolean> {
+    for (const index of this.#blocks.keys()) this.#stop(index);
+    const closing = this.#closing ?? { type: "message_delta", usage: this.#usage };
+    const delta = record(closing.delta);
+    const verdict = await this.#reply.end({ cutOff: isCutOff(delta.stop_reason) });
+    if (verdict.text !== "") {
+      this.#openText ??= this.#open(EMPTY_TEXT);
+      this.#sendDelta(this.#openText, { type: "text_delta", text: verdict.text });
+    }
+    this.#closeText();
+
+    if (verdict.retry) {
+      this.#spent = sumUsage(this.#spent, this.#usage);
+      this.#reply = this.#context.exchange.reply();
+      this.#closing = undefined;
+      return true;
+    }
+    for (const call of verdict.calls) {
+      const index = this.#open({ ...shownBlock(call, this.#context), input: {} });
+      this.#sendDelta(index, { type: "input_json_delta", partial_json: call.arguments });
+      this.#out.sendNamed({ type: "content_block_stop", index });
+    }
+    const usage = this.#spent ? sumUsage(this.#spent, this.#usage) : closing.usage;
+    this.#out.sendNamed({
+      ...closing,
+      delta: { ...delta, stop_reason: stopReasonOf(verdict, delta.stop_reason) },
+      usage,
+    });
+    this.#out.sendNamed({ type: "message_stop" });
+    return false;
+  }
+
+  #start(index: unknown, content: Json): void {
+    this.#stop(index);
+    const block: Block = { content: { ...content }, json: "", index: undefined };
+    this.#blocks.set(index, block);
+    // A text block opens with its first prose: a host that stored an empty one could never send it back.
+    if (content.type === "text")
+      this.#delta({ index, delta: { type: "text_delta", text: string(content.text) } }, true);
+    else if (content.type !== "tool_use") block.index = this.#open(content);
+  }
+
+  /** Returns true when the event can be forwarded as it came. */
+  #delta(payload: Json, madeUp = false): boolean {
+    const block = this.#blocks.get(payload.index);
+    if (!block) return false;
+    const { content } = block;
+    const given = record(payload.delta);
+    let delta = given;
+    if (delta.type === "text_delta") {
+      const text = this.#reply.text(this.#out.retain(string(delta.text)));
+      if (text === "") return false;
+      if (text !== delta.text) delta = { ...delta, text };
+    } else if (delta.type === "input_json_delta") block.json += this.#out.retain(string(delta.partial_json));
+    else if (delta.type === "thinking_delta")
+      content.thinking = string(content.thinking) + this.#out.retain(string(delta.thinking));
+    else if (delta.type === "signature_delta") content.signature = delta.signature;
+
+    if (content.type === "tool_use") return false;
+    if (block.index === undefined) {
+      block.index = this.#open({ ...content, text: "" });
+      this.#openText = block.index;
+    }
+    if (!madeUp && delta === given && block.index === payload.index) return true;
+    this.#sendDelta(block.index, delta);
+    return false;
+  }
+
+  #stop(key: unknown): void {
+    const block = this.#blocks.get(key);
+    if (!block) return;
+    this.#blocks.delete(key);
+    const { content, json, index } = block;
+    if (content.type === "text") this.#reply.endText();
+    else if (content.type === "tool_use") {
+      const call = readCall(content, this.#context.foreign.has(string(content.name)));
+      this.#reply.add(json === "" ? call : { ...call, arguments: json });
+    } else {
+      this.#reply.add(readOther(json === "" ? content : { ...content, input: parseRecord(json) ?? {} }));
+      this.#out.sendNamed({ type: "content_block_stop", index });
+    }
+  }
+
+  #open(content: Json): number {
+    this.#closeText();
+    const index = this.#shownBlocks++;
+    this.#out.sendNamed({ type: "content_block_start", index, content_block: content });
+    return index;
+  }
+
+  #closeText(): void {
+    if (this.#openText !== undefined) this.#out.sendNamed({ type: "content_block_stop", index: this.#openText });
+    this.#openText = undefined;
+  }
+
+  #sendDelta(index: number, delta: Json): void {
+    this.#out.sendNamed({ type: "content_block_delta", index, delta });
+  }
+}

@@ -1,0 +1,54 @@
+import { isRecord } from "../../../registry/index.js";
+import type { Tool } from "../../repair/types.js";
+import type { Exchange, Format, ModelRequest, ShownCall } from "../core/index.js";
+import type { EventWriter, ServerEvent } from "./events.js";
+import { type Json, string } from "./json.js";
+
+/** One HTTP API, as a translation to and from the adapter core. */
+export interface Protocol {
+  readonly format: Format<Json>;
+  /** The tools that have a schema, and the names of the others. */
+  tools(body: Json): { readonly known: Tool[]; readonly foreign: ReadonlySet<string> };
+  /** Undefined for a request that cannot be translated. */
+  read(body: Json): Reading | undefined;
+  /** The body with other messages in it. */
+  withMessages(body: Json, messages: readonly Json[]): Json;
+  /** Reads a whole answer. Gives the answer itself when nothing changes, and undefined when a retry is due. */
+  whole(answer: Json, context: ReplyContext): Promise<Json | undefined>;
+  stream(out: EventWriter, context: ReplyContext): StreamTranslator;
+  /** An error as this API's clients expect one in a stream. */
+  errorEvent(error: Json): { readonly name: string | undefined; readonly data: Json };
+}
+
+export interface Reading extends Pick<ModelRequest<Json>, "messages" | "proseOnly" | "held" | "id"> {
+  /** The request asks for several answers, of which no single one can be asked for again. */
+  readonly several?: boolean;
+}
+
+export interface ReplyContext {
+  readonly exchange: Exchange<Json>;
+  readonly foreign: ReadonlySet<string>;
+  /** The fields that tell the application about a call's repairs. */
+  marker(call: ShownCall): Json;
+}
+
+/** Lives as long as the client's stream, which may span several attempts. */
+export interface StreamTranslator {
+  /** Returns "over" after an attempt's last event, and "failed" after the server's own error event. */
+  event(event: ServerEvent): "over" | "failed" | undefined;
+  /** Whether the attempt is whole although its last event never came. */
+  readonly finished: boolean;
+  /** Sends what was held back. Returns true when the events of another attempt must follow. */
+  conclude(): Promise<boolean>;
+}
+
+/** The schema of a function that declares none. */
+const ANY_ARGUMENTS = Object.freeze({ type: "object" });
+
+export function functionTool({ name, description }: Json, schema: unknown): Tool {
+  return {
+    name: string(name),
+    description: string(description),
+    inputSchema: isRecord(schema) ? schema : ANY_ARGUMENTS,
+  };
+}

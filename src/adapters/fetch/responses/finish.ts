@@ -1,0 +1,34 @@
+import { randomBytes } from "node:crypto";
+import type { ReplyEnding, Verdict } from "../../core/index.js";
+import { type Json, record, string } from "../json.js";
+import type { ReplyContext } from "../protocol.js";
+import { outputText, writeCall } from "./format.js";
+
+export function newItemId(prefix: string): string {
+  return `${prefix}_${randomBytes(12).toString("hex")}`;
+}
+
+export function endingOf(response: Json): ReplyEnding {
+  const cutOff = response.status === "incomplete" || response.status === "failed";
+  return { cutOff, handle: response.store === false ? undefined : string(response.id) || undefined };
+}
+
+export function messageItem(text: string): Json {
+  return { type: "message", id: newItemId("msg"), role: "assistant", status: "completed", content: [outputText(text)] };
+}
+
+/** The function calls for the client. Calls of other kinds were never held back. */
+export function callItems({ calls }: Verdict, context: ReplyContext): Json[] {
+  return calls.flatMap((call) => {
+    const source = record(call.sent?.source);
+    if (call.sent && source.type !== "function_call") return [];
+    const item = writeCall({ ...call, foreign: call.sent?.foreign, source });
+    return { ...item, id: source.id || newItemId("fc"), status: "completed", ...context.marker(call) };
+  });
+}
+
+export function withOutput(response: Json, output: readonly Json[], { finish }: Verdict): Json {
+  const status = finish === undefined ? {} : { status: "completed", incomplete_details: null };
+  // A few servers send the text a second time, where clients would otherwise work it out.
+  return { ...response, ...status, output, output_text: undefined };
+}

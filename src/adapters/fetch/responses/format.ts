@@ -1,0 +1,87 @@
+import { rawArguments } from "../../../history/heal.js";
+import { textOf } from "../../../history/messages.js";
+import type { CallPart, Format, Message, OtherPart, Part } from "../../core/index.js";
+import { contentText, readContent, resultContent, writeContent } from "../content.js";
+import { type Json, record, string } from "../json.js";
+
+/** Stands in the list of items for the request's `instructions` field. */
+export const INSTRUCTIONS = "toolcoach.instructions";
+
+/** Any output item but a message. */
+export function readOutput(item: Json): CallPart | OtherPart {
+  const { type, call_id: id, name } = item;
+  if (type === "function_call") {
+    const foreign = Boolean(item.namespace);
+    return { type: "call", id: string(id), name: string(name), arguments: item.arguments ?? "", foreign, source: item };
+  }
+  const hostAnswers =
+    type === "mcp_approval_request" || (id != null && string(type).endsWith("_call") && item.execution !== "server");
+  if (!hostAnswers) return { type: "other", source: item, signed: Boolean(item.encrypted_content) };
+  return {
+    type: "call",
+    id: string(id ?? item.id),
+    name: string(name ?? type),
+    arguments: "",
+    foreign: true,
+    source: item,
+  };
+}
+
+export function writeCall(call: Pick<CallPart, "id" | "name" | "arguments" | "foreign" | "source">): Json {
+  const source = record(call.source);
+  return call.foreign
+    ? source
+    : { ...source, type: "function_call", call_id: call.id, name: call.name, arguments: rawArguments(call) };
+}
+
+export function outputText(text: string): Json {
+  return { type: "output_text", text, annotations: [] };
+}
+
+function read(item: Json): Message {
+  const { type, role, content } = item;
+  if (type === INSTRUCTIONS || role === "system" || role === "developer")
+    return { role: "system", parts: readContent(content), source: item };
+  if (role === "user") return { role, parts: readContent(content), source: item };
+  if (role === "assistant")
+    return { role, parts: [{ type: "text", text: contentText(content), source: item }], source: item };
+  if (type === "function_call_output") {
+    const text = contentText(item.output);
+    return {
+      role: "tool",
+      parts: [{ type: "result", id: string(item.call_id), text, failed: undefined, source: item }],
+      source: item,
+    };
+  }
+  if (/_(?:output|response)$/.test(string(type)))
+    return { role: "tool", parts: [{ type: "other", source: item }], source: item };
+  return { role: "assistant", parts: [readOutput(item)], source: item };
+}
+
+function writeItem(part: Part): Json {
+  const source = record(part.source);
+  switch (part.type) {
+    case "call":
+      return writeCall(part);
+    case "result":
+      return {
+        type: "function_call_output",
+        call_id: part.id,
+        ...source,
+        output: resultContent(part, "output", "input_text"),
+      };
+    case "text":
+      if (part.source === undefined) return { role: "assistant", content: part.text };
+      return contentText(source.content) === part.text ? source : { ...source, content: [outputText(part.text)] };
+    default:
+      return source;
+  }
+}
+
+function write({ role, parts, source }: Message): Json[] {
+  if (role === "assistant" || role === "tool") return parts.map(writeItem);
+  if (role === "system" && source === undefined) return [{ type: INSTRUCTIONS, content: textOf(parts) }];
+  return [{ ...(source === undefined ? { role } : record(source)), content: writeContent(parts, "input_text") }];
+}
+
+export const format: Format<Json> = { name: "responses", read, write };
