@@ -96,9 +96,11 @@ describe("events", () => {
 });
 
 describe("the event log", () => {
+  const long = "x".repeat(200);
+
   async function filesAfterBounces(options, rounds = 1, bounces = 1) {
     const folder = temporaryFolder();
-    const { coach, chat } = await coaching({ store: folder, onEvent: undefined, ...options(folder) });
+    const { coach, chat } = await coaching({ store: folder, onEvent: undefined, ...options(folder) }, { endpoint: long });
     for (let round = 0; round < rounds; round++) {
       for (let n = 0; n < bounces; n++) chat.prepare(INVALID);
       await coach.close();
@@ -119,7 +121,7 @@ describe("the event log", () => {
   });
 
   it("keeps two bounded files of whole lines", async () => {
-    const files = await filesAfterBounces(() => ({}), 4, 10_000);
+    const files = await filesAfterBounces(() => ({ host: long }), 3, 2400);
     expect(Object.keys(files).sort()).toEqual(["events.jsonl", "events.jsonl.1"]);
     for (const text of Object.values(files)) {
       expect(text.length).toBeLessThan(4.5 * 2 ** 20);
