@@ -2,7 +2,10 @@ import { startCommand } from "./processes.js";
 
 /** `toolcoach serve` as a process of its own, and a way to talk Chat Completions through it. */
 export async function startGateway(upstream, store, tools, env = {}) {
-  const { child, ended, prints } = startCommand(["serve", "--upstream", upstream, "--port", "0", "--store", store], env);
+  const { child, ended, prints } = startCommand(
+    ["serve", "--upstream", upstream, "--port", "0", "--store", store],
+    env,
+  );
   const [url] = await prints(/http:\/\/127\.0\.0\.1:\d+\/v1/);
   const functions = tools.map(({ name, inputSchema }) => ({
     type: "function",

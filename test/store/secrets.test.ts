@@ -48,12 +48,20 @@ const calls = [
 async function tracesOf(folder) {
   const reports = temporaryFolder();
   const log = join(folder, "events.jsonl");
-  const commands = [["health"], ["health", "--json"], ["health", "--html", join(reports, "page")], ["rules"], ["replay", log]];
+  const commands = [
+    ["health"],
+    ["health", "--json"],
+    ["health", "--html", join(reports, "page")],
+    ["rules"],
+    ["replay", log],
+  ];
   const printed = await Promise.all(commands.map((command) => startCommand([...command, "--store", folder]).ended));
   expect(printed).toMatchObject(commands.map(() => ({ code: 0 })));
   expect(printed[0].stdout).toContain("small");
   const files = filesIn(folder);
-  expect(Object.keys(files)).toEqual(expect.arrayContaining(["store.json", "events.jsonl", expect.stringMatching(/^memos/)]));
+  expect(Object.keys(files)).toEqual(
+    expect.arrayContaining(["store.json", "events.jsonl", expect.stringMatching(/^memos/)]),
+  );
   return { files, printed, reports: filesIn(reports) };
 }
 

@@ -100,7 +100,10 @@ describe("the event log", () => {
 
   async function filesAfterBounces(options, rounds = 1, bounces = 1) {
     const folder = temporaryFolder();
-    const { coach, chat } = await coaching({ store: folder, onEvent: undefined, ...options(folder) }, { endpoint: long });
+    const { coach, chat } = await coaching(
+      { store: folder, onEvent: undefined, ...options(folder) },
+      { endpoint: long },
+    );
     for (let round = 0; round < rounds; round++) {
       for (let n = 0; n < bounces; n++) chat.prepare(INVALID);
       await coach.close();
