@@ -38,7 +38,7 @@ describe("--config and --modes", () => {
       ...["--modes", saved("my modes #1.mjs", windows(MODES))],
     ]).ended;
     expect(stderr).toBe("");
-    expect(JSON.parse(stdout).calls[0].arguments).toEqual({ ticket: "T-1", urgent: true });
+    expect(JSON.parse(stdout).arguments).toEqual({ ticket: "T-1", urgent: true });
   });
 
   it("turn patterns into expressions, and find the log beside the config", async () => {
