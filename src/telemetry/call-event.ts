@@ -15,6 +15,8 @@ export interface Taught {
 /** A call with thousands of faults must not make a line of that size. */
 const MAX_LISTED = 16;
 
+const listed = <Item>(items: readonly Item[]) => (items.length > MAX_LISTED ? items.slice(0, MAX_LISTED) : items);
+
 /** The event of a repaired or bounced call. Fields are copied by name, so that nothing else can slip in. */
 export function callEvent(
   at: number,
@@ -23,7 +25,7 @@ export function callEvent(
   { notes, rules }: Taught,
 ): RepairEvent | BounceEvent {
   const { result } = judgement;
-  const repairs = judgement.fixes.slice(0, MAX_LISTED).map(({ mode, path, sent, ran }) => ({ mode, path, sent, ran }));
+  const repairs = listed(judgement.fixes).map(({ mode, path, sent, ran }) => ({ mode, path, sent, ran }));
   const event: RepairEvent = {
     type: "repair",
     version: 1,
@@ -41,14 +43,20 @@ export function callEvent(
   if (result.outcome !== "bounced") return event;
 
   const { succeeded: _neverRan, ...shared } = event;
-  const faults = judgement.faults
-    .slice(0, MAX_LISTED)
-    .map(({ path, kind, expected, received }) => ({ path, kind, expected, received }));
+  const faults = listed(judgement.faults).map(({ path, kind, expected, received }) => ({
+    path,
+    kind,
+    expected,
+    received,
+  }));
   return { ...shared, type: "bounce", reason: result.reason, faults };
 }
 
+/** The modes in the order in which they first fired. */
 function shapeOf(repairs: RepairEvent["repairs"]): string {
-  const modes: string[] = [];
-  for (const { mode } of repairs) if (!modes.includes(mode)) modes.push(mode);
-  return modes.sort().join("+");
+  let shape = "";
+  repairs.forEach(({ mode }, index) => {
+    if (repairs.findIndex((repair) => repair.mode === mode) === index) shape += index === 0 ? mode : `+${mode}`;
+  });
+  return shape;
 }

@@ -1,8 +1,8 @@
 import { deferred } from "./deferred.js";
 import type { RepairEvent } from "./events.js";
 
-const GENERATION_MS = 30_000;
-const GENERATION_SIZE = 1024;
+const SWEEP_MS = 30_000;
+const CAPACITY = 2048;
 
 export interface Unsettled {
   /** Returns the handle for `settle`. */
@@ -13,44 +13,51 @@ export interface Unsettled {
 
 /**
  * Holds the events of repaired calls until their tools end, and releases each exactly once. A call may be refused,
- * hang, or end in another process, so an event that has waited two generations goes out with its ending unknown.
+ * hang, or end in another process, so an event that has waited through two sweeps goes out with its ending unknown.
  */
 export function unsettled(release: (event: RepairEvent) => void): Unsettled {
   // Handles travel in tickets, so one made by another process must match nothing here.
   const prefix = `${Math.random().toString(36).slice(2, 10)}-`;
-  let count = 0;
-  let young = new Map<string, RepairEvent>();
-  let old = new Map<string, RepairEvent>();
-  const later = deferred(GENERATION_MS, age, releaseAll);
+  /** Events are numbered, and those from `oldest` up to `next` are at their number modulo the capacity. */
+  const ring: (RepairEvent | undefined)[] = [];
+  let oldest = 0;
+  let next = 0;
+  let nextAtLastSweep = 0;
+  const later = deferred(SWEEP_MS, sweep, releaseAll);
 
-  function age(): void {
-    const expired = old;
-    old = young;
-    young = new Map();
-    if (old.size > 0) later.schedule();
-    for (const event of expired.values()) release(event);
+  function releaseOne(number: number, succeeded: boolean | null): void {
+    const event = ring[number % CAPACITY];
+    if (event === undefined) return;
+    ring[number % CAPACITY] = undefined;
+    event.succeeded = succeeded;
+    release(event);
+  }
+
+  function releaseBefore(number: number): void {
+    while (oldest < number) releaseOne(oldest++, null);
+  }
+
+  function sweep(): void {
+    releaseBefore(nextAtLastSweep);
+    nextAtLastSweep = next;
+    if (oldest < next) later.schedule();
   }
 
   function releaseAll(): void {
-    age();
-    age();
     later.cancel();
+    releaseBefore(next);
   }
 
   function hold(event: RepairEvent): string {
-    if (young.size >= GENERATION_SIZE) age();
-    const handle = prefix + count++;
-    young.set(handle, event);
+    while (next - oldest >= CAPACITY) releaseOne(oldest++, null);
+    ring[next % CAPACITY] = event;
     later.schedule();
-    return handle;
+    return prefix + next++;
   }
 
   function settle(handle: string, succeeded: boolean | undefined): void {
-    const event = young.get(handle) ?? old.get(handle);
-    if (event === undefined) return;
-    if (!young.delete(handle)) old.delete(handle);
-    event.succeeded = succeeded ?? null;
-    release(event);
+    const number = handle.startsWith(prefix) ? Number(handle.slice(prefix.length)) : -1;
+    if (number >= oldest && number < next) releaseOne(number, succeeded ?? null);
   }
 
   return { hold, settle, releaseAll };

@@ -9,8 +9,8 @@ import { appendRotating, dropPreviousIf, previousOf, rotateIf } from "./rotating
  * lock, a lookup reads one bucket however many memos there are, and every process agrees on which value came first.
  */
 
-const BUCKETS = 256;
-const BUCKET_BYTES = 128 * 1024;
+const BUCKETS = 1024;
+const BUCKET_BYTES = 32 * 1024;
 const SWEEP_EVERY_MS = 60_000;
 
 function bucketOf(key: string): number {
@@ -59,7 +59,7 @@ export class MemoFiles {
   constructor(private readonly folder: string) {}
 
   #fileOf(bucket: number): string {
-    return join(this.folder, `${bucket.toString(16).padStart(2, "0")}.jsonl`);
+    return join(this.folder, `${bucket.toString(16).padStart(3, "0")}.jsonl`);
   }
 
   recall(key: string, now: number): string | undefined {

@@ -94,13 +94,13 @@ describe("the store's memos", () => {
   it("stay within 64 MiB and a last write, and the oldest go first", async () => {
     const folder = temporaryFolder();
     const store = fileStore(folder);
-    const value = "x".repeat(50_000);
-    for (let start = 0; start < 2400; start += 100) {
-      const memos = Array.from({ length: 100 }, (_, n) => memo(`key${start + n}`, value));
+    const value = "x".repeat(10_000);
+    for (let start = 0; start < 12_000; start += 500) {
+      const memos = Array.from({ length: 500 }, (_, n) => memo(`key${start + n}`, value));
       await store.write(batch([], memos));
     }
     expect(Object.values(filesIn(folder)).reduce((sum, text) => sum + text.length, 0)).toBeLessThan(80 * 2 ** 20);
-    expect(await store.recall(["key0", "key2399"], NOW)).toEqual([undefined, value]);
+    expect(await store.recall(["key0", "key11999"], NOW)).toEqual([undefined, value]);
   });
 
   it("are removed from the disk after they expire", async () => {
