@@ -1,0 +1,62 @@
+import type { Seam } from "../../coach/seam.js";
+import { type Exchange, type ExchangeOptions, openExchange } from "../core/index.js";
+import { Answer } from "./answer.js";
+import { PromptFormat } from "./prompt.js";
+import type { Model, Params, PromptMessage } from "./sdk-types.js";
+
+export interface MiddlewareOptions extends ExchangeOptions {
+  /** A label or a URL for the server, under which its models are counted and probed. Default: the provider's name. */
+  readonly endpoint?: string | undefined;
+}
+
+/** One step of the SDK's loop, which may take more than one request to the model. */
+export interface Step {
+  /** What to send now. */
+  params(): Params;
+  answer(): Answer;
+}
+
+function outgoing(params: Params, exchange: Exchange<PromptMessage>): Params {
+  const { names, withholdsTools } = exchange;
+  const { tools, toolChoice } = params;
+  const prompt = exchange.messages();
+  if (withholdsTools) return { ...params, prompt, tools: undefined, toolChoice: undefined };
+  if (!names.mapped) return { ...params, prompt };
+  return {
+    ...params,
+    prompt,
+    tools: tools?.map((tool) => (tool.type === "function" ? { ...tool, name: names.out(tool.name) } : tool)),
+    toolChoice: toolChoice?.type === "tool" ? { ...toolChoice, toolName: names.out(toolChoice.toolName) } : toolChoice,
+  };
+}
+
+/** Undefined when the request and its answer pass through untouched. */
+export async function openStep(
+  seam: Seam,
+  { model, params, streaming }: { model: Model; params: Params; streaming: boolean },
+  options: MiddlewareOptions,
+): Promise<Step | undefined> {
+  const { prompt, tools = [], toolChoice, providerOptions } = params;
+  const format = new PromptFormat(
+    prompt,
+    tools.flatMap((tool) => (tool.type === "function" ? [] : tool.name)),
+  );
+  const id = providerOptions?.toolcoach?.conversationId;
+  const request = {
+    model: model.modelId,
+    endpoint: options.endpoint ?? model.provider,
+    id: typeof id === "string" || typeof id === "number" ? String(id) : undefined,
+    tools: tools.filter((tool) => tool.type === "function"),
+    messages: prompt,
+    streaming,
+    proseOnly: toolChoice?.type === "none",
+    roundsNumbers: true,
+  };
+  const exchange = await openExchange(seam, format, request, options);
+  return (
+    exchange && {
+      params: () => outgoing(params, exchange),
+      answer: () => new Answer(exchange.reply(), format, streaming),
+    }
+  );
+}
