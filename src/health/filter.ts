@@ -1,6 +1,6 @@
 import { type ProfileKey, profileId } from "../../store/index.js";
 import { faultsIn, heaviestFirst, outcomesOf, startOfLastDays } from "./counts.js";
-import type { Health, ModelHealth } from "./types.js";
+import type { Health, ModelHealth, ToolHealth } from "./types.js";
 import { printable } from "./words.js";
 
 export type ModelFilter = { readonly [Part in keyof ProfileKey]?: string | undefined };
@@ -29,7 +29,11 @@ export function pickModels<Key extends ProfileKey>(keys: readonly Key[], filter:
 function onTool(model: ModelHealth, wanted: string): ModelHealth[] {
   const tool = model.tools.find(({ tool }) => isNamed(tool, wanted));
   if (!tool) return [];
-  const causes = new Set(tool.fields.map(({ cause }) => cause));
+  const causesIn = (tools: readonly ToolHealth[]) =>
+    new Set(tools.flatMap(({ fields }) => fields.map(({ cause }) => cause)));
+  const [here, anywhere] = [causesIn([tool]), causesIn(model.tools)];
+  // A mode that repairs the call as a whole leaves no trace of its tool, so it cannot be ruled out.
+  const mayHaveFired = (mode: string) => here.has(mode) || (faultsIn(tool) > 0 && !anywhere.has(mode));
   return [
     {
       ...model,
@@ -38,7 +42,7 @@ function onTool(model: ModelHealth, wanted: string): ModelHealth[] {
       afterRepair: tool.afterRepair,
       days: tool.days,
       tools: [tool],
-      modes: model.modes.filter(({ mode }) => causes.has(mode)),
+      modes: model.modes.filter(({ mode }) => mayHaveFired(mode)),
       unrepaired: model.unrepaired.filter((shape) => shape.tool === tool.tool),
     },
   ];

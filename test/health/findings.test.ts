@@ -32,7 +32,7 @@ describe("a field that many models get wrong", () => {
     const shop = workshop();
     for (const model of ["a", "b", "c"]) await shop.record(model, mixed(2, quotedNumber, 8));
     await shop.record("d", mixed(2, quotedBoolean, 8));
-    const message = "3 of 4 models get /limit of read wrong (numberFromString).";
+    const message = "3 of the 4 models that call read get /limit wrong (numberFromString).";
     expect(await found(shop, "shared-field")).toMatchObject([{ message, advice: expect.stringContaining("schema") }]);
     expect((await shop.run("health", "--model", "b")).stdout).toContain(message);
     expect((await shop.run("health", "--model", "d")).stdout).not.toContain(message);

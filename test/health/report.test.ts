@@ -119,6 +119,12 @@ describe("filters", () => {
     expect(await namesOf(shop, "--host", "elsewhere")).toEqual([]);
   });
 
+  it("keep, for a tool, a mode that repairs the whole call", async () => {
+    const shop = workshop();
+    await shop.record("m", [{ name: "read", arguments: "{'path': 'a.txt'}" }]);
+    expect(await modelsOf(shop, "--tool", "read")).toMatchObject([{ modes: [{ mode: "pythonLiteralParse" }] }]);
+  });
+
   it("name what the store has when nothing matches", async () => {
     const { stdout } = await (await twoModels()).run("health", "--model", "claude");
     expect(stdout).toBe("No model matches those filters. The store has: gpt-4o, gpt-4o-mini.\n");

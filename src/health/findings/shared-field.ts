@@ -36,7 +36,7 @@ export function sharedFieldFindings(models: readonly ModelHealth[]): { draft: Dr
         kind: "shared-field",
         tool: name,
         weight: sumOf(onField, ({ faults }) => faults),
-        message: `${figure(tripped)} of ${counted(callers, "model")} get ${printable(path)} of ${printable(name)} wrong (${listed(causes, 3)}).`,
+        message: `${figure(tripped)} of the ${counted(callers, "model")} that call ${printable(name)} get ${printable(path)} wrong (${listed(causes, 3)}).`,
         advice: "That points at the schema: describe the field with an example, or accept what the models send.",
       };
       return [{ draft, models: [...new Set(onField.map(({ model }) => model))] }];

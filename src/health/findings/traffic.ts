@@ -50,7 +50,7 @@ function* textFindings({ probe, textCalls: { leaked, parsed } }: ModelHealth): I
       kind: "stale-probe",
       weight: 1,
       message: `its probe verdict (${probe.calls}) is stale: calls written as text keep failing to parse.`,
-      advice: "Run toolcoach probe for this model again, or clear the verdict with its --reset.",
+      advice: "Run toolcoach probe --upstream URL --model NAME again, or add --reset to clear the verdict.",
     };
   }
   const turnedOn = parsed > 0 || probe?.calls === "extract" || probe?.calls === "protocol";
@@ -59,7 +59,8 @@ function* textFindings({ probe, textCalls: { leaked, parsed } }: ModelHealth): I
       kind: "text-leak",
       weight: leaked,
       message: `${figure(leaked)} of its replies held a tool call written as text, which did not run.`,
-      advice: 'To run such calls, set the option textCalls to "extract", or let toolcoach probe decide.',
+      advice:
+        'To run such calls, set the option textCalls to "extract", or run toolcoach probe --upstream URL --model NAME.',
     };
   }
 }

@@ -14,4 +14,4 @@ export function scopeOf({ tool, mode }: HealthFilter): string | undefined {
   return mode === undefined ? undefined : `Only models with ${mode}. Counts of calls cover every mode.`;
 }
 
-export const COLUMN_KEY = "Saved: round trips that repairs spared. Then OK: repaired calls whose tool then succeeded.";
+export const THEN_OK_KEY = "Then OK: repaired calls whose tool then succeeded.";

@@ -57,14 +57,7 @@ export const TOOL_COLUMNS: Column<ToolHealth>[] = [
   CALLS,
   ...FAULTS,
   THEN_OK,
-  {
-    title: "Where",
-    cell: ({ fields }) =>
-      listed(
-        fields.map(({ path, cause }) => `${path} ${cause}`.trim()),
-        2,
-      ) || "-",
-  },
+  { title: "Fields", cell: ({ fields }) => listed([...new Set(fields.map(({ path }) => path))], 3) || "-" },
 ];
 
 export const SHAPE_COLUMNS: Column<UnrepairedShape>[] = [

@@ -1,6 +1,6 @@
 import { faultsIn, groupBy } from "../counts.js";
 import { mostFaultsFirst } from "../filter.js";
-import { type ReportContext, scopeOf } from "../report/context.js";
+import { type ReportContext, scopeOf, THEN_OK_KEY } from "../report/context.js";
 import { overallOf } from "../report/facts.js";
 import { modelColumns } from "../report/tables.js";
 import type { Finding, Health, ModelHealth } from "../types.js";
@@ -35,9 +35,11 @@ function headline(models: readonly ModelHealth[], { terminal, filter }: TextCont
 function modelTable(models: readonly ModelHealth[], { terminal, naming, now, all }: TextContext): string[] {
   const shown = all ? models : models.slice(0, TABLE_ROWS);
   const rest = models.length - shown.length;
+  const hasEndings = shown.some(({ afterRepair }) => afterRepair.succeeded + afterRepair.failed > 0);
   return [
     ...tableLines(terminal, [{ title: "Model", cell: naming.label }, ...modelColumns(now)], shown),
     ...(rest > 0 ? [paint(terminal, "dim", `and ${counted(rest, "more model")}, with no more faults than these`)] : []),
+    ...(hasEndings ? [paint(terminal, "dim", THEN_OK_KEY)] : []),
   ];
 }
 
@@ -83,7 +85,10 @@ function modelSections(models: readonly ModelHealth[], { terminal, naming, now, 
   if (all || models.length === 1) return models.map((model) => titled(model, modelDetail(inner, model, now, all)));
   const briefed = models.length > TABLE_ROWS ? models.slice(0, BRIEFS_OF_MANY) : models;
   const withNews = briefed.filter((model) => faultsIn(model) > 0 || model.modes.length > 0);
-  return [withNews.flatMap((model) => titled(model, modelBrief(inner, model, now)))];
+  const briefs = withNews.flatMap((model) => titled(model, modelBrief(inner, model, now)));
+  return briefs.length > 0
+    ? [[paint(terminal, "dim", "The top of each list. Tools show faulty calls/all calls."), ...briefs]]
+    : [];
 }
 
 function footer({ idleModes, models }: Health, { terminal, all }: TextContext): string[] {

@@ -1,4 +1,4 @@
-import { faultsIn } from "../counts.js";
+import { faultsIn, groupBy } from "../counts.js";
 import { modelFacts } from "../report/facts.js";
 import { type Fact, isActive, knownFacts, ruledModes, standingOf, trialFacts, VERDICTS } from "../report/rules.js";
 import { type Column, faultyTools, MODE_COLUMNS, SHAPE_COLUMNS, TOOL_COLUMNS } from "../report/tables.js";
@@ -24,12 +24,15 @@ export function modelBrief(terminal: Terminal, model: ModelHealth, now: number):
   const shapes = model.unrepaired.map(({ bounced, tool, summary, reason }) =>
     [`${figure(bounced)}x`, tool, summary || reason].filter(Boolean).join(" "),
   );
-  const rules = ruledModes(model)
-    .filter(isActive)
-    .map((mode, index): Fact => {
-      const verdict = mode.verdict === "unmeasured" ? "" : `, ${VERDICTS[mode.verdict]}`;
-      return [index === 0 ? "rules" : "", `${mode.mode}: ${standingOf(mode, now)}${verdict}`];
-    });
+  const alike = groupBy(ruledModes(model).filter(isActive), (mode) =>
+    mode.verdict === "unmeasured" ? standingOf(mode, now) : `${standingOf(mode, now)}, ${VERDICTS[mode.verdict]}`,
+  );
+  const rules = [...alike].map(
+    ([standing, ruled], index): Fact => [
+      index === 0 ? "rules" : "",
+      `${ruled.map(({ mode }) => mode).join(", ")}: ${standing}`,
+    ],
+  );
   const facts = knownFacts([
     ["modes", topOf(modes, width)],
     ["tools", topOf(tools, width)],
