@@ -41,7 +41,7 @@ function ratioOf({ ratio, interval }: Trial): string | undefined {
   if (ratio === null || !interval) return undefined;
   const [low, high] = interval;
   const range = high === null ? `${low.toFixed(2)} or more` : `${low.toFixed(2)} to ${high.toFixed(2)}`;
-  return `${ratio.toFixed(2)} times the faults with the rule (${TRIAL_CONFIDENCE * 100}% interval ${range})`;
+  return `${ratio.toFixed(2)} times the faults with the rule (${percent(TRIAL_CONFIDENCE, 1)} interval ${range})`;
 }
 
 /** A label with its sentence. Either may hold recorded names, which the renderer escapes. */
