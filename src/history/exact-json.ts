@@ -1,4 +1,5 @@
 import { SourceNumber } from "../../registry/index.js";
+import { parseNatively } from "../repair/syntax/native.js";
 import { scanValue } from "../repair/syntax/scan.js";
 import { writeJson } from "../repair/syntax/write.js";
 
@@ -10,10 +11,10 @@ export function mayLoseDigits(text: string): boolean {
   return LONG_NUMBER.test(text);
 }
 
-/** Strict `JSON.parse`, except that a number which a double would change keeps its digits for `writeExact`. */
+/** `parseNatively`, except that a number which a double would change keeps its digits for `writeExact`. */
 export function parseExact(text: string): unknown {
-  const value: unknown = JSON.parse(text);
-  if (!mayLoseDigits(text)) return value;
+  const value = parseNatively(text);
+  if (value === undefined || !mayLoseDigits(text)) return value;
   const scanned = scanValue(text);
   return scanned.ok ? scanned.value : value;
 }

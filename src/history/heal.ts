@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { isRecord } from "../../registry/index.js";
 import { argumentsText } from "../repair/arguments-text.js";
+import { parseNatively } from "../repair/syntax/native.js";
 import type { JudgeOptions, KnownTool, Toolset } from "../repair/types.js";
 import { writeExact } from "./exact-json.js";
 import { type CallPart, editParts, isCall, isSigned, type Message } from "./messages.js";
@@ -25,11 +26,7 @@ export function rawArguments({ arguments: value }: Pick<CallPart, "arguments">):
 
 /** The text itself when it is a JSON object, else an empty one: some servers refuse a history that holds anything else. */
 export function replayableArguments(text: string): string {
-  try {
-    return isRecord(JSON.parse(text)) ? text : "{}";
-  } catch {
-    return "{}";
-  }
+  return isRecord(parseNatively(text)) ? text : "{}";
 }
 
 function healingOf(call: CallPart, toolset: Toolset, options: JudgeOptions): Healing {

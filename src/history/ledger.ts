@@ -13,6 +13,8 @@ export interface TurnRecord {
   readonly parts?: readonly Part[] | undefined;
   /** Results for the calls that the host was never given. */
   readonly bounces?: readonly ResultPart[] | undefined;
+  /** The id under which the server holds the reply, when the host knows it by that of an earlier attempt. */
+  readonly heldAs?: string | undefined;
   readonly calls: readonly { readonly id: string; readonly notes: string; readonly ticket: string }[];
 }
 

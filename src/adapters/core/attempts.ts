@@ -111,7 +111,7 @@ export class Attempts {
     const shown: Part[] = [{ type: "text", text: this.#shownText }, ...runnable.map(({ seen }) => seen)];
     await this.#conversation.keep(shown, record, {
       handle: ending.handle,
-      record: this.#held(reviewed, record, bounces),
+      record: { ...this.#held(reviewed, record, bounces), heldAs: ending.heldAs },
     });
 
     // Once the call that was cut off is withheld, what is left is whole, and a host must not take it for less.

@@ -5,6 +5,7 @@ import { type Entry, Ledger, type TurnRecord } from "../../history/ledger.js";
 import { isCall, isResult, type Message, type Part, textOf } from "../../history/messages.js";
 import { replayTurn } from "../../history/replay.js";
 import { type Anchor, partsOf, splitTurns, Trail, type Turn } from "../../history/turns.js";
+import { parseNatively } from "../../repair/syntax/native.js";
 import type { Format, ModelRequest } from "./types.js";
 
 /** A slow store delays a reply by no more than this. */
@@ -18,14 +19,6 @@ function ledgerOf(seam: Seam): Ledger {
   return ledger;
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Counts how the calls of the latest reply ended, and returns the guidance that their results should carry. */
 function settle(session: Session, turn: Turn, record: TurnRecord): [string, string][] {
   const calls = new Map(partsOf(turn.said).flatMap((part) => (isCall(part) ? [[part.id, part] as const] : [])));
@@ -34,7 +27,7 @@ function settle(session: Session, turn: Turn, record: TurnRecord): [string, stri
     const result = results.get(id);
     if (!result) return [];
     const call = calls.get(id);
-    const ran = call && parsed(rawArguments(call));
+    const ran = call && parseNatively(rawArguments(call));
     const line = session.settle(ticket, { failed: result.failed, text: result.text, arguments: ran });
     return line === "" ? [] : [[id, line]];
   });
@@ -45,6 +38,8 @@ export interface Conversation {
   readonly session: Session;
   /** The host's messages with notes, bounces and earlier attempts put back, and old bad calls healed. */
   readonly history: readonly Message[];
+  /** What the server calls the reply that the request continues from, when the host calls it something else. */
+  readonly previous: string | undefined;
   /** Keeps the record of the reply that the host is given as `shown`. */
   keep(shown: readonly Part[], record: TurnRecord, held?: HeldReply): Promise<void>;
 }
@@ -55,8 +50,8 @@ export interface HeldReply {
   readonly record: TurnRecord;
 }
 
-function mustBeReplayed({ attempts, parts, bounces, calls }: TurnRecord): boolean {
-  return Boolean(attempts || parts?.length || bounces) || calls.some((call) => call.notes !== "");
+function mustBeReplayed({ attempts, parts, bounces, heldAs, calls }: TurnRecord): boolean {
+  return Boolean(attempts || parts?.length || bounces || heldAs) || calls.some((call) => call.notes !== "");
 }
 
 function storeCaughtUp(seam: Seam): Promise<void> {
@@ -132,6 +127,7 @@ export async function resume<M>(seam: Seam, format: Format<M>, request: ModelReq
   return {
     session,
     history,
+    previous: held && entries[0]?.record?.heldAs,
     async keep(shown, record, heldReply) {
       if (knownId === undefined) session.bindId(id);
       const anchor = trail.anchor(shown);

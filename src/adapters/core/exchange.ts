@@ -20,6 +20,8 @@ export interface Exchange<M> {
   readonly withholdsTools: boolean;
   /** When `names.mapped`, pass the names in the tool list and the tool choice through `names.out`. */
   readonly names: WireNames;
+  /** Send this instead of `held.previous`, when it is set. */
+  readonly previous: string | undefined;
   /** Starts reading one answer from the model. */
   reply(): Reply;
 }
@@ -84,6 +86,7 @@ export async function openExchange<M>(
       messages: () => (attempts.hidden.length === 0 ? first : write(attempts.after(history))),
       withholdsTools: textCalls.mode === "protocol",
       names,
+      previous: conversation.previous,
       reply: () => new Reply(conversation.session, attempts, names, request),
     };
   } catch (error) {

@@ -39,6 +39,8 @@ export interface ReplyEnding {
   readonly cutOff: boolean;
   /** The id by which the host may continue from this reply, on a server that holds history. */
   readonly handle?: string | undefined;
+  /** The server's own id for this reply, when it is not `handle`. */
+  readonly heldAs?: string | undefined;
 }
 
 /** A call for the host to run. */

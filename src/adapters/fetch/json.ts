@@ -5,12 +5,8 @@ import type { Json } from "../../history/fields.js";
 export { type Json, record, records, string } from "../../history/fields.js";
 
 export function parseRecord(text: string): Json | undefined {
-  try {
-    const value = parseExact(text);
-    return isRecord(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = parseExact(text);
+  return isRecord(value) ? value : undefined;
 }
 
 export function without(source: Json, ...keys: string[]): Json {

@@ -13,6 +13,8 @@ export interface Protocol {
   read(body: Json): Reading | undefined;
   /** The body with other messages in it. */
   withMessages(body: Json, messages: readonly Json[]): Json;
+  /** The body as a continuation of another reply, where the server can hold history. */
+  withPrevious?(body: Json, previous: string): Json;
   /** Reads a whole answer. Gives the answer itself when nothing changes, and undefined when a retry is due. */
   whole(answer: Json, context: ReplyContext): Promise<Json | undefined>;
   stream(out: EventWriter, context: ReplyContext): StreamTranslator;

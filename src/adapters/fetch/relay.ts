@@ -4,7 +4,7 @@ import { openExchange, sumUsage } from "../core/index.js";
 import { readBody, withBody } from "./body.js";
 import { chatCompletions } from "./chat/index.js";
 import { errorResponse, UpstreamError } from "./errors.js";
-import { type Json, parseRecord, record, string } from "./json.js";
+import { parseRecord, record, string } from "./json.js";
 import { markerOf, withoutMarkers } from "./marker.js";
 import { anthropicMessages } from "./messages/index.js";
 import type { Protocol, ReplyContext } from "./protocol.js";
@@ -96,7 +96,8 @@ export async function relay(seam: Seam, outgoing: Outgoing, options: RelayOption
   );
   if (!exchange) return outgoing.send(unchanged, false);
 
-  const base: Json = withWireTools(body, exchange, foreign);
+  const continued = exchange.previous === undefined ? undefined : protocol.withPrevious?.(body, exchange.previous);
+  const base = withWireTools(continued ?? body, exchange, foreign);
   const send = (again: boolean) => {
     const messages = exchange.messages();
     const next = messages === reading.messages ? base : protocol.withMessages(base, messages);

@@ -1,7 +1,8 @@
 import { isRecord } from "../../../../registry/index.js";
+import { isCutOff } from "../cut-off.js";
 import { type Json, record, records, string } from "../json.js";
 import { functionTool, type Protocol, type ReplyContext } from "../protocol.js";
-import { finishReasonOf, isCutOff, shownCalls } from "./finish.js";
+import { finishReasonOf, shownCalls } from "./finish.js";
 import { format, readCall, thinkingOf } from "./format.js";
 import { ChatStream } from "./stream.js";
 

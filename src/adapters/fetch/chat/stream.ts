@@ -1,9 +1,10 @@
 import { type Reply, sumUsage } from "../../core/index.js";
+import { isCutOff } from "../cut-off.js";
 import { type EventWriter, payloadOf, type ServerEvent } from "../events.js";
 import { type Json, record, records, string, without } from "../json.js";
 import type { ReplyContext, StreamTranslator } from "../protocol.js";
 import { CallDeltas } from "./call-deltas.js";
-import { finishReasonOf, isCutOff, shownCalls } from "./finish.js";
+import { finishReasonOf, shownCalls } from "./finish.js";
 import { readCall, THINKING_FIELDS, thinkingOf } from "./format.js";
 
 interface Choice {

@@ -3,10 +3,6 @@ import type { Json } from "../json.js";
 import type { ReplyContext } from "../protocol.js";
 import { writeCall } from "./format.js";
 
-const CUT_OFF = new Set<unknown>(["max_tokens", "model_context_window_exceeded", "refusal"]);
-
-export const isCutOff = (reason: unknown): boolean => CUT_OFF.has(reason);
-
 export function stopReasonOf({ finish }: Verdict, reason: unknown): unknown {
   return finish === undefined ? reason : finish === "calls" ? "tool_use" : "end_turn";
 }

@@ -1,7 +1,8 @@
 import { isRecord } from "../../../../registry/index.js";
+import { isCutOff } from "../cut-off.js";
 import { type Json, record, records, string } from "../json.js";
 import { functionTool, type Protocol } from "../protocol.js";
-import { isCutOff, shownBlock, stopReasonOf } from "./finish.js";
+import { shownBlock, stopReasonOf } from "./finish.js";
 import { format, readCall, readOther } from "./format.js";
 import { MessagesStream } from "./stream.js";
 

@@ -1,8 +1,9 @@
 import { type Reply, sumUsage } from "../../core/index.js";
+import { isCutOff } from "../cut-off.js";
 import { type EventWriter, payloadOf, type ServerEvent } from "../events.js";
 import { type Json, parseRecord, record, string } from "../json.js";
 import type { ReplyContext, StreamTranslator } from "../protocol.js";
-import { isCutOff, shownBlock, stopReasonOf } from "./finish.js";
+import { shownBlock, stopReasonOf } from "./finish.js";
 import { readCall, readOther } from "./format.js";
 
 interface Block {

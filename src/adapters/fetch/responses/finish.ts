@@ -8,9 +8,11 @@ export function newItemId(prefix: string): string {
   return `${prefix}_${randomBytes(12).toString("hex")}`;
 }
 
-export function endingOf(response: Json): ReplyEnding {
+/** `shownId` is the id by which the client knows the response. */
+export function endingOf(response: Json, shownId = string(response.id)): ReplyEnding {
   const cutOff = response.status === "incomplete" || response.status === "failed";
-  return { cutOff, handle: response.store === false ? undefined : string(response.id) || undefined };
+  if (response.store === false || shownId === "") return { cutOff };
+  return { cutOff, handle: shownId, heldAs: shownId === response.id ? undefined : string(response.id) };
 }
 
 export function messageItem(text: string): Json {

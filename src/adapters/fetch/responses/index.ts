@@ -37,6 +37,8 @@ export const responses: Protocol = {
       ? { ...body, instructions: items[0].content, input: items.slice(1) }
       : { ...body, input: items },
 
+  withPrevious: (body, previous) => ({ ...body, previous_response_id: previous }),
+
   async whole(answer, context) {
     if (!Array.isArray(answer.output)) return answer;
     const given = records(answer.output);

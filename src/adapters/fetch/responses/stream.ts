@@ -28,7 +28,8 @@ export class ResponsesStream implements StreamTranslator {
   #reply: Reply;
   #message: OpenMessage | undefined;
   #closing: Json = {};
-  #retrying = false;
+  /** Set during a retry. Clients refuse a stream whose id changes, so every attempt goes by the first one's. */
+  #firstId: string | undefined;
   #spent: unknown;
 
   constructor(out: EventWriter, context: ReplyContext) {
@@ -47,7 +48,7 @@ export class ResponsesStream implements StreamTranslator {
     }
     if (type === "response.failed") {
       // Its output may hold calls that nobody has judged.
-      this.#shown.send({ ...payload, response: { ...record(payload.response), output: this.#shown.output } });
+      this.#shown.send({ ...payload, response: { ...this.#responseIn(payload), output: this.#shown.output } });
       return "failed";
     }
     if (type === "error" || payload.error) {
@@ -55,14 +56,14 @@ export class ResponsesStream implements StreamTranslator {
       return "failed";
     }
     if (payload.output_index !== undefined) this.#itemEvent(payload.output_index, payload, event);
-    else if (!(this.#retrying && OPENINGS.has(type))) this.#shown.send(payload, undefined, event);
+    else if (!(this.#firstId !== undefined && OPENINGS.has(type))) this.#shown.send(payload, undefined, event);
     return undefined;
   }
 
   async conclude(): Promise<boolean> {
     const response = record(this.#closing.response);
     this.#catchUp(records(response.output));
-    const verdict = await this.#reply.end(endingOf(response));
+    const verdict = await this.#reply.end(endingOf(response, this.#firstId));
     if (this.#message) this.#message.append(verdict.text);
     else if (verdict.text !== "") this.#shown.sendWhole(messageItem(verdict.text));
     this.#closeMessage();
@@ -71,7 +72,7 @@ export class ResponsesStream implements StreamTranslator {
     if (verdict.retry) {
       this.#reply = this.#context.exchange.reply();
       this.#items.clear();
-      this.#retrying = true;
+      this.#firstId ??= string(response.id);
       return true;
     }
     for (const item of callItems(verdict, this.#context)) this.#shown.sendWhole(item);
@@ -79,9 +80,13 @@ export class ResponsesStream implements StreamTranslator {
     this.#shown.send({
       ...this.#closing,
       type,
-      response: { ...withOutput(response, this.#shown.output, verdict), usage: this.#spent },
+      response: { ...withOutput(this.#responseIn(this.#closing), this.#shown.output, verdict), usage: this.#spent },
     });
     return false;
+  }
+
+  #responseIn({ response }: Json): Json {
+    return this.#firstId === undefined ? record(response) : { ...record(response), id: this.#firstId };
   }
 
   /** Ends the items that were left open, and streams those that appear only in the last event. */
