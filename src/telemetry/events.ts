@@ -59,8 +59,6 @@ export const RuleEvent = Type.Object({
     Type.Literal("reworded"),
     Type.Literal("retired"),
     Type.Literal("parked"),
-    Type.Literal("removed"),
-    Type.Literal("restored"),
   ]),
 });
 

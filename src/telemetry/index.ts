@@ -1,9 +1,10 @@
 import { neutralise } from "../../prompts/neutralise.js";
 import { type ProfileKey, profileId } from "../../store/format.js";
+import type { LifeEvent } from "../../store/index.js";
 import type { Judgement } from "../repair/types.js";
 import { callEvent, type EventSource, type Taught } from "./call-event.js";
 import { eventLog } from "./event-log.js";
-import type { CoachEvent, RuleEvent } from "./events.js";
+import type { CoachEvent } from "./events.js";
 import { unsettled } from "./unsettled.js";
 
 export type { EventSource, Taught } from "./call-event.js";
@@ -34,7 +35,8 @@ export interface Telemetry {
   settle(handle: string, succeeded: boolean | undefined): void;
   /** Reports that a call has bounced in the same way several times in a row. */
   stuck(source: EventSource, judgement: Judgement, bounces: number): void;
-  rule(key: ProfileKey, mode: string, change: RuleEvent["change"]): void;
+  /** Reports an entry in a rule's history, if it is of a kind that events tell of. */
+  rule(key: ProfileKey, mode: string, change: LifeEvent["event"]): void;
   /** The same object for the same key: keep it, and bump it for every call. */
   totalsOf(key: ProfileKey): CallTotals;
   totals(): Iterable<Readonly<CallTotals>>;
@@ -120,6 +122,7 @@ export function createTelemetry({ now, warn, onEvent, logFile }: TelemetryOption
       report(() => ({ type: "stuck", ...common(source), ...call, bounces }));
     },
     rule(key, mode, change) {
+      if (change !== "graduated" && change !== "reworded" && change !== "retired" && change !== "parked") return;
       report(() => ({ type: "rule", ...common(key), mode, change }));
     },
     totalsOf,

@@ -91,16 +91,25 @@ describe("the store's memos", () => {
     expect(await store.recall(["a"], NOW + 1)).toEqual(["new"]);
   });
 
-  it("stay within 64 MiB and a last write, and the oldest go first", async () => {
+  it("keep to two files of 32 KiB and a last write in each bucket, and the oldest go first", async () => {
     const folder = temporaryFolder();
     const store = fileStore(folder);
-    const value = "x".repeat(10_000);
-    for (let start = 0; start < 12_000; start += 500) {
-      const memos = Array.from({ length: 500 }, (_, n) => memo(`key${start + n}`, value));
-      await store.write(batch([], memos));
-    }
-    expect(Object.values(filesIn(folder)).reduce((sum, text) => sum + text.length, 0)).toBeLessThan(80 * 2 ** 20);
-    expect(await store.recall(["key0", "key11999"], NOW)).toEqual([undefined, value]);
+    const scouts = Array.from({ length: 8000 }, (_, n) => memo(`key${n}`, "", NOW + 1));
+    await store.write(batch([], scouts));
+    const [[bucket, lines]] = Object.entries(filesIn(folder)).sort(([, a], [, b]) => b.length - a.length);
+    const neighbours = lines.match(/key\d+/g);
+    expect(neighbours.length).toBeGreaterThan(8);
+
+    const value = "x".repeat(15_000);
+    for (const key of neighbours) await store.write(batch([], [memo(key, value)], NOW + 1));
+    const pair = Object.entries(filesIn(folder)).filter(([name]) => name.startsWith(bucket.replace(/\.1$/, "")));
+    expect(pair.reduce((sum, [, text]) => sum + text.length, 0)).toBeLessThan(64 * 1024 + value.length);
+    expect(await store.recall([neighbours[0], ...neighbours.slice(-3)], NOW + 1)).toEqual([
+      undefined,
+      value,
+      value,
+      value,
+    ]);
   });
 
   it("are removed from the disk after they expire", async () => {
