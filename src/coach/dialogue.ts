@@ -7,6 +7,7 @@ import { Enrolment } from "./enrolment.js";
 import type { Frozen } from "./frozen.js";
 import { bounded } from "./identity.js";
 import type { Ledger } from "./ledger.js";
+import { ModeSums } from "./mode-sums.js";
 import { NO_NOTES, NoteGiver } from "./note-giver.js";
 import { Recovery } from "./recovery.js";
 import type { Ending } from "./seam.js";
@@ -117,11 +118,14 @@ export class Dialogue {
   post(): void {
     const tallies = [...this.#tallies.values()];
     this.#tallies.clear();
+    const modeSums = new ModeSums();
     for (const tally of tallies) {
       const chances = tally.chances();
-      tally.post(this.ledger, chances, (mode) => this.#notes.hasNoted(tally.tool, mode));
+      tally.post(this.ledger);
+      modeSums.add(tally, chances, (mode) => this.#notes.hasNoted(tally.tool, mode));
       this.enrolment.count(tally, chances);
     }
+    modeSums.post(this.ledger);
   }
 
   #count(judgement: Judgement): Counted {

@@ -25,7 +25,8 @@ const withoutPositions = (path: string) => (path.lastIndexOf("/") > 0 ? path.rep
 
 function summaryOf({ faults }: Judgement): string {
   const lines = faults.slice(0, MAX_FIELDS_PER_CALL).map(({ path, kind, expected, received }) => {
-    const what = expected && received ? `${kind} (${received} for ${expected})` : kind;
+    const typesTell = expected && received && expected !== received && kind !== "unknown-tool";
+    const what = typesTell ? `${kind} (${received} for ${expected})` : kind;
     return path ? `${withoutPositions(path)}: ${what}` : what;
   });
   return bounded([...new Set(lines)].slice(0, MAX_SUMMARISED_FAULTS).join("; "));
@@ -74,19 +75,13 @@ export class Tally {
     return chances;
   }
 
-  /** `noted` says whether a mode's note had gone out on this tool before these calls. */
-  post(ledger: Ledger, chancesByMode: ReadonlyMap<string, number>, noted: (mode: string) => boolean): void {
+  /** Writes every row but the modes', which `ModeSums` gathers first. */
+  post(ledger: Ledger): void {
     const { clean, repaired, bounced, at } = this;
     const outcomes = { clean, repaired, bounced };
     const day = String(dayOf(at));
     ledger.add("total", [], { ...outcomes, at });
     ledger.add("day", [day], outcomes);
-    for (const [mode, chances] of chancesByMode) {
-      const { fired = 0, at = 0 } = this.firings.get(mode) ?? {};
-      const afterNote = noted(mode) ? { afterNote: chances, recurred: fired } : {};
-      ledger.add("mode", [mode], { fired, chances, at, ...afterNote });
-      ledger.add("modeDay", [day, mode], { fired, chances });
-    }
     if (!this.tool) return;
     const tool = bounded(this.tool.name);
     ledger.add("tool", [tool], { ...outcomes, at });
