@@ -62,9 +62,7 @@ export function createContext(options: CoachOptions): Context {
   function reviewRules(ledger: Ledger): readonly RankedRule[] {
     const { rules, delta, changes } = advance(ledger.profile, syllabus, edge.now());
     ledger.revise(delta);
-    for (const { mode, event } of changes) {
-      if (event !== "judged" && event !== "displaced") telemetry.rule(ledger.key, mode, event);
-    }
+    for (const { mode, event } of changes) telemetry.rule(ledger.key, mode, event);
     return rules;
   }
 
