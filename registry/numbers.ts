@@ -1,4 +1,5 @@
 export const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+const SHORT_INTEGER = /^-?[1-9]\d{0,14}$/;
 
 /** One spelling for each decimal value: `120.0` and `1.2e2` both give `12e1`. */
 function canonical(digits: string): string {
@@ -27,6 +28,7 @@ export function fitsDouble(digits: string): boolean {
 /** The number that a string spells by JSON's grammar, unless a double would change it. */
 export function numberIn(text: string): number | undefined {
   const digits = text.trim();
+  if (SHORT_INTEGER.test(digits)) return Number(digits);
   return JSON_NUMBER.test(digits) && fitsDouble(digits) ? Number(digits) : undefined;
 }
 

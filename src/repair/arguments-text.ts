@@ -1,7 +1,7 @@
 import { isRecord, SourceNumber } from "../../registry/index.js";
-import { pointerStep } from "./place.js";
 import { writeJson } from "./syntax/write.js";
 import type { Judgement } from "./types.js";
+import { pointerStep } from "./walk/place.js";
 
 function withDigits(value: unknown, pointer: string, digits: ReadonlyMap<string, string>): unknown {
   const inside = (item: unknown, step: string | number) => withDigits(item, `${pointer}/${pointerStep(step)}`, digits);

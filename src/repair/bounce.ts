@@ -5,10 +5,10 @@ import { LIMITS } from "../limits.js";
 import { describe, describeConstraints, kindsLabel, listed, literal } from "../schema/describe.js";
 import type { CompiledTool } from "./compiled-tool.js";
 import { fieldLabel } from "./field-label.js";
-import type { Problem } from "./findings.js";
 import { shortHash } from "./hash.js";
 import type { Unreadable } from "./read-arguments.js";
 import type { Bounce, BounceReason, Fault } from "./types.js";
+import type { Problem } from "./walk/findings.js";
 
 export interface Refusal {
   readonly result: Bounce;

@@ -1,13 +1,14 @@
-import { type Fields, isRecord, lenientPass, textCallExtract } from "../../registry/index.js";
-import { invalid, type Refusal, unjudged, unreadable } from "./bounce.js";
+import { isRecord, lenientPass, textCallExtract } from "../../registry/index.js";
+import { invalid, unjudged, unreadable } from "./bounce.js";
 import type { CompiledTool } from "./compiled-tool.js";
 import { type Dispatch, dispatchOf } from "./dispatch.js";
-import type { Change, Findings } from "./findings.js";
-import { Place } from "./place.js";
+import { refused, runnable } from "./judgement.js";
 import { hitTokenLimit, readArguments } from "./read-arguments.js";
-import { writeJson } from "./syntax/write.js";
-import type { Fix, Judgement, JudgeOptions, ToolCall } from "./types.js";
-import { OverBudget, walk } from "./walk.js";
+import type { Judgement, JudgeOptions, ToolCall } from "./types.js";
+import type { Change } from "./walk/findings.js";
+import { walk } from "./walk/index.js";
+import { Place } from "./walk/place.js";
+import { OverBudget } from "./walk/walker.js";
 
 export interface Hearing {
   readonly call: ToolCall;
@@ -22,43 +23,41 @@ export interface Hearing {
 
 const NO_MODES = dispatchOf([]);
 
-const wholeCall = (mode: string, sent: string, ran: string): Change => ({ mode, place: Place.root, sent, ran });
-
-const fixOf = ({ mode, place, sent, ran, chosen }: Change): Fix => ({
+const wholeCall = (mode: string, sent: string, ran: string, chosen?: string): Change => ({
   mode,
-  path: place.pointer("masked"),
+  place: Place.root,
   sent,
   ran,
   chosen,
 });
 
-function refused(tool: CompiledTool, { result, faults }: Refusal, changes: readonly Change[]): Judgement {
-  // Nothing ran, so no value was chosen.
-  return { result, tool, fixes: changes.filter(({ chosen }) => !chosen).map(fixOf), faults, exactNumbers: undefined };
-}
+function judgeValue(value: unknown, earlier: readonly Change[], { call, tool, dispatch, options }: Hearing): Judgement {
+  const mayRepair = options.repair !== false && !tool.failure;
+  const text = typeof call.arguments === "string" ? call.arguments : undefined;
+  const settings = { tool, dispatch: mayRepair ? dispatch : NO_MODES, text, wire: options.wire === true };
+  const root = mayRepair ? tool.root : tool.strict;
+  const { result, found } = walk(value, root, settings);
+  const changes = earlier.length > 0 ? earlier.concat(found.changes) : found.changes;
+  if (found.problems.length === 0) {
+    if (root !== tool.strict && !tool.strict.accepts(result))
+      changes.push(wholeCall(lenientPass.name, "object", "object", "as sent"));
+    return runnable(tool, result, changes, found.exactNumbers);
+  }
 
-function runs(tool: CompiledTool, value: unknown, changes: readonly Change[], found?: Findings): Judgement {
-  const repairs = changes.map(({ mode, place }) => ({ mode, path: place.pointer("exact") }));
-  const numbers = found?.exactNumbers ?? [];
-  return {
-    result: {
-      outcome: repairs.length > 0 ? "repaired" : "clean",
-      name: tool.name,
-      arguments: value as Fields,
-      repairs,
-    },
-    tool,
-    fixes: changes.map(fixOf),
-    faults: [],
-    exactNumbers:
-      numbers.length > 0 ? new Map(numbers.map(([place, digits]) => [place.pointer("exact"), digits])) : undefined,
-  };
+  // The host's validator may be looser, but it cannot see a rounded number, or a fault in a call that is valid.
+  const isForHost =
+    tool.options.hostValidates && isRecord(value) && found.problems.every(({ kind }) => kind !== "rounded");
+  if (isForHost && !root.accepts(value)) {
+    const asSent = walk(value, root.anything, { ...settings, dispatch: NO_MODES });
+    if (asSent.found.problems.length === 0) return runnable(tool, asSent.result, earlier, asSent.found.exactNumbers);
+  }
+  return refused(tool, invalid(tool, found.problems), changes);
 }
 
 /** The slow path: reads, repairs and checks arguments that the screen could not pass. */
-export function judgeArguments({ call, parsed, tool, nameModes, dispatch, options }: Hearing): Judgement {
+export function judgeArguments(hearing: Hearing): Judgement {
+  const { call, parsed, tool, nameModes, options } = hearing;
   const { arguments: sent } = call;
-  const mayRepair = options.repair !== false;
   const changes = nameModes.map((mode) => wholeCall(mode, "name", "name"));
   if (options.writtenAsText) changes.push(wholeCall(textCallExtract.name, "text", "call"));
 
@@ -68,52 +67,17 @@ export function judgeArguments({ call, parsed, tool, nameModes, dispatch, option
     reading = readArguments(parsed, undefined, false, false);
   }
   if (!reading.ok) return refused(tool, unreadable(tool, sent, reading), changes);
-  const { value, quirks } = reading;
   const named = changes.length;
-  for (const quirk of quirks) changes.push(wholeCall(quirk, "text", "object"));
-  if (!mayRepair && changes.length > named) {
+  for (const quirk of reading.quirks) changes.push(wholeCall(quirk, "text", "object"));
+  if (options.repair === false && changes.length > named) {
     return refused(tool, unreadable(tool, sent, { ok: false, reason: "unparsable", at: 0 }), changes);
   }
 
-  const fromText = typeof sent === "string";
-  const size = () => (fromText ? sent : writeJson(value)).length;
-  const settings = {
-    tool,
-    dispatch: mayRepair && !tool.failure ? dispatch : NO_MODES,
-    fromText,
-    wire: options.wire === true,
-    size,
-  };
-
   try {
-    const { result, found } = walk(value, tool.root, settings);
-    const all = changes.concat(found.changes);
-    // The walk has checked each part. The validator has the last word on the whole.
-    if (found.problems.length === 0 && !(tool.root.screen(result, 0) || tool.root.accepts(result))) {
-      found.problems.push({ kind: "constraint", place: Place.root, node: tool.root, value: result });
-    }
-    if (found.problems.length === 0) {
-      if (tool.root === tool.strict || tool.strict.accepts(result)) return runs(tool, result, all, found);
-      if (mayRepair)
-        return runs(
-          tool,
-          result,
-          [...all, { ...wholeCall(lenientPass.name, "object", "object"), chosen: "as sent" }],
-          found,
-        );
-      found.problems.push({ kind: "constraint", place: Place.root, node: tool.strict, value: result });
-    }
-    // The host's validator may be looser, but it cannot see a rounded number or a swallowed key.
-    const isHostsCase = found.problems.every(({ kind }) => kind !== "rounded" && kind !== "too-deep");
-    if (tool.options.hostValidates && isHostsCase && isRecord(value) && !tool.root.accepts(value)) {
-      const asSent = walk(value, tool.root.anything, { ...settings, dispatch: NO_MODES });
-      if (asSent.found.problems.length === 0) return runs(tool, asSent.result, changes, asSent.found);
-    }
-    return refused(tool, invalid(tool, found.problems), all);
+    return judgeValue(reading.value, changes, hearing);
   } catch (error) {
     if (!(error instanceof OverBudget)) throw error;
-    const plain = fromText ? parsed : value;
-    if (isRecord(plain) && tool.strict.accepts(plain)) return runs(tool, plain, changes);
-    return refused(tool, unjudged(tool.name), changes);
+    const plain = typeof sent === "string" ? parsed : sent;
+    return tool.strict.accepts(plain) ? runnable(tool, plain, changes) : refused(tool, unjudged(tool.name), changes);
   }
 }

@@ -2,7 +2,7 @@ import { lenientPass, type Site } from "../../registry/index.js";
 import type { SchemaNode } from "../schema/node.js";
 import type { Catalogue } from "./catalogue.js";
 import { isMeantFor } from "./dispatch.js";
-import { Place } from "./place.js";
+import { Place } from "./walk/place.js";
 
 const MAX_SITES = 5000;
 

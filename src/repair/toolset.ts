@@ -1,16 +1,17 @@
 import { neutralise } from "../../prompts/neutralise.js";
-import { type Fields, own } from "../../registry/index.js";
+import { own } from "../../registry/index.js";
 import { LIMITS } from "../limits.js";
 import { cutOffInName, unjudged, unknownTool } from "./bounce.js";
 import { type Catalogue, catalogueOf } from "./catalogue.js";
 import { type CompiledTool, compileTool } from "./compiled-tool.js";
 import { type Hearing, judgeArguments } from "./judge-arguments.js";
+import { clean, NONE, refused } from "./judgement.js";
 import { hitTokenLimit } from "./read-arguments.js";
 import { resolveName } from "./resolve-name.js";
+import { strayOptionFields } from "./stray-options.js";
 import { parseNatively } from "./syntax/native.js";
 import type { Judgement, JudgeOptions, RepairOptions, Tool, ToolCall, Toolset } from "./types.js";
 
-const NONE: readonly never[] = Object.freeze([]);
 const NO_OPTIONS = {};
 /** Text up to this length is within the byte limit, whatever its characters. */
 const SURELY_WITHIN_LIMIT = LIMITS.argumentBytes / 3;
@@ -47,8 +48,7 @@ class LazyToolset implements Toolset {
     const isText = typeof sent === "string";
     const value = !isText ? sent : sent.length <= SURELY_WITHIN_LIMIT ? parseNatively(sent) : undefined;
     if (tool?.isClean(value, 0) && !options.writtenAsText && !hitTokenLimit(call.finishReason)) {
-      const result = { outcome: "clean", name: tool.name, arguments: value as Fields, repairs: NONE } as const;
-      return { result, tool, fixes: NONE, faults: NONE, exactNumbers: undefined };
+      return clean(tool, value);
     }
     return this.judgeSlowly(call, isText ? value : undefined, tool, options);
   }
@@ -68,12 +68,7 @@ class LazyToolset implements Toolset {
     const tool = exact ?? this.compile(resolved?.name);
     if (!tool) {
       const isCutOff = !call.arguments && hitTokenLimit(call.finishReason);
-      return {
-        ...(isCutOff ? cutOffInName(name) : unknownTool(name, [...this.offered.keys()])),
-        tool,
-        fixes: NONE,
-        exactNumbers: undefined,
-      };
+      return refused(tool, isCutOff ? cutOffInName(name) : unknownTool(name, [...this.offered.keys()]));
     }
     const hearing = {
       call,
@@ -98,7 +93,7 @@ class LazyToolset implements Toolset {
     try {
       return judgeArguments({ ...hearing, options: { ...options, repair: false } });
     } catch {
-      return { ...unjudged(tool.name), tool, fixes: NONE, exactNumbers: undefined };
+      return refused(tool, unjudged(tool.name));
     }
   }
 
@@ -116,6 +111,11 @@ class LazyToolset implements Toolset {
     if (tool.failure) {
       this.warn(
         `The schema of "${neutralise(tool.name)}" cannot be used, so its calls pass unchecked: ${neutralise(tool.failure, 200)}.`,
+      );
+    }
+    for (const field of strayOptionFields(tool.options, tool.jsonSchema)) {
+      this.warn(
+        `The toolOptions of "${neutralise(tool.name)}" name the field "${neutralise(field)}", which its schema does not have.`,
       );
     }
     return tool;

@@ -42,7 +42,9 @@ describe("a bounce tells the model", () => {
 
   it("the names that exist", () => {
     const repairer = createRepairer(["block", "mute"].map((name) => ({ name, inputSchema: {} })));
-    expect(repairer.repair({ name: "unblock", arguments: "{}" }).message).toMatchInlineSnapshot(`"Nothing was run: there is no tool called \`unblock\`. Use one of these exact names: block, mute."`);
+    expect(repairer.repair({ name: "unblock", arguments: "{}" }).message).toMatchInlineSnapshot(
+      `"Nothing was run: there is no tool called \`unblock\`. Use one of these exact names: block, mute."`,
+    );
   });
 });
 

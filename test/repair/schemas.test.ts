@@ -204,6 +204,14 @@ describe("a schema that cannot be used lets calls through with one warning", () 
   });
 });
 
+it("warns once of an option that names no field", () => {
+  const warnings = [];
+  const toolOptions = { tool: { aliases: { nr: "Ticket" }, clamp: ["ticket"] } };
+  const repair = repairerFor(object({ ticket: integer }), { toolOptions, onWarning: (text) => warnings.push(text) });
+  expect([repair({ nr: 1 }).outcome, repair({ ticket: 1 }).outcome]).toEqual(["bounced", "clean"]);
+  expect(warnings).toEqual([expect.stringContaining('the field "Ticket"')]);
+});
+
 it("refuses a malformed tool list at once", () => {
   expect(() => createRepairer([{ name: "a", parameters: {} }])).toThrow("Tool 1 must be { name, inputSchema }");
   expect(() =>

@@ -1,5 +1,4 @@
 import { LIMITS } from "../../limits.js";
-import { isEscaped } from "./scan.js";
 
 /** `JSON.parse`, with undefined for text that is not JSON. */
 export function parseNatively(text: string): unknown {
@@ -10,7 +9,9 @@ export function parseNatively(text: string): unknown {
   }
 }
 
-const [QUOTE, COLON, DOT, MINUS, ZERO, NINE] = [34, 58, 46, 45, 48, 57];
+const [QUOTE, BACKSLASH, SPACE] = [34, 92, 32];
+/** Any number but a plain, short integer. */
+const SPELLED_NUMBER = /[:,[]\s*(?:-0|-?\d+[.eE]|-?\d{16})/;
 
 /** Counts keys, or gives NaN past the nesting limit. */
 function keysIn(value: unknown, depth: number): number {
@@ -22,24 +23,17 @@ function keysIn(value: unknown, depth: number): number {
   return count;
 }
 
-/** Whether `JSON.parse` kept all that the text says: every key, and each number's spelling. If so, no scan is needed. */
-export function isFaithful(text: string, parsed: unknown): boolean {
-  let keys = 0;
-  let digits = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code >= ZERO && code <= NINE) {
-      if (++digits > 15 || (code === ZERO && text.charCodeAt(at - 1) === MINUS)) return false;
-      continue;
-    }
-    // After a digit, a letter can only be an exponent's.
-    if (digits > 0 && (code === DOT || code === 69 || code === 101)) return false;
-    digits = 0;
-    if (code === COLON) keys++;
-    else if (code === QUOTE) {
-      do at = text.indexOf('"', at + 1);
-      while (isEscaped(text, at));
-    }
+/** Counts the colons that may end a key: all that do, and a few inside strings. */
+function keysAtMost(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf(":"); at >= 0; at = text.indexOf(":", at + 1)) {
+    const before = text.charCodeAt(at - 1);
+    const isEscaped = text.charCodeAt(at - 2) === BACKSLASH && text.charCodeAt(at - 3) !== BACKSLASH;
+    if (before <= SPACE || (before === QUOTE && !isEscaped)) count++;
   }
-  return keys === keysIn(parsed, 0);
+  return count;
 }
+
+/** True only if `JSON.parse` kept every key and each number's spelling. False costs a scan and nothing else. */
+export const isFaithful = (text: string, parsed: unknown): boolean =>
+  keysAtMost(text) === keysIn(parsed, 0) && !SPELLED_NUMBER.test(text);

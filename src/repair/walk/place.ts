@@ -1,4 +1,4 @@
-import type { Site } from "../../registry/index.js";
+import type { Site } from "../../../registry/index.js";
 
 /** Where a value stands in the arguments. */
 export class Place {
@@ -40,6 +40,6 @@ export class Place {
 }
 
 export function pointerStep(step: string | number): string {
-  if (typeof step === "number" || !/[~/]/.test(step)) return String(step);
+  if (typeof step === "number" || !(step.includes("~") || step.includes("/"))) return String(step);
   return step.replaceAll("~", "~0").replaceAll("/", "~1");
 }

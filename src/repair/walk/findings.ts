@@ -1,4 +1,4 @@
-import type { SchemaNode } from "../schema/node.js";
+import type { SchemaNode } from "../../schema/node.js";
 import type { Place } from "./place.js";
 
 /** A mode that was applied, or whose fault was recognised. */
@@ -20,12 +20,23 @@ export interface Problem {
   readonly value: unknown;
 }
 
-/** What a walk over the arguments, or one trial within it, has found. */
+/** A bounce lists only a few problems, so a walk need not find them all. */
+const ENOUGH_PROBLEMS = 32;
+
+/** What a walk over the arguments, or one branch of a union within it, has found. */
 export class Findings {
   readonly changes: Change[] = [];
   readonly problems: Problem[] = [];
   /** Digits that a double would change. */
   readonly exactNumbers: [Place, string][] = [];
+
+  get hasEnoughProblems(): boolean {
+    return this.problems.length >= ENOUGH_PROBLEMS;
+  }
+
+  problem(kind: ProblemKind, place: Place, node: SchemaNode, value?: unknown): void {
+    this.problems.push({ kind, place, node, value });
+  }
 
   adopt(trial: Findings): void {
     for (const change of trial.changes) this.changes.push(change);

@@ -1,0 +1,75 @@
+import { type Fields, kindOf, type Scene } from "../../../registry/index.js";
+import { LIMITS } from "../../limits.js";
+import type { SchemaNode } from "../../schema/node.js";
+import { holdsLink } from "../../schema/screen.js";
+import { readEmbedded } from "../syntax/embedded.js";
+import { writeJson } from "../syntax/write.js";
+import { Findings } from "./findings.js";
+import { visitList } from "./list.js";
+import { visitObject } from "./object.js";
+import { Place } from "./place.js";
+import { visitSingle } from "./single.js";
+import { visitUnion } from "./union.js";
+import { MAX_CHAIN, OverBudget, SAME_KIND, type Walker, type WalkOptions } from "./walker.js";
+
+/** Unions multiply visits, and a custom mode may never settle. */
+const [BASE_VISITS, VISITS_PER_CHARACTER] = [100_000, 8];
+const REMEMBERED_TEXTS = 32;
+
+/** Walks schema and value together, copying only what a mode changes. */
+class Walk implements Walker {
+  rank = SAME_KIND;
+  private visits = 0;
+  private extraVisits: number | undefined;
+  private readonly embedded: [text: string, value: unknown][] = [];
+
+  constructor(
+    readonly options: WalkOptions,
+    private readonly whole: unknown,
+  ) {}
+
+  visit(value: unknown, node: SchemaNode, place: Place, found: Findings, chain = 0): unknown {
+    if ((++this.visits > BASE_VISITS && this.isOverBudget()) || chain > MAX_CHAIN) throw new OverBudget();
+    let result = value;
+    // A node's screen does not know its key, which may mark a path, nor the tool's options.
+    if (place.depth === 0 || !node.screen(value, place.depth) || holdsLink(value)) {
+      if (node.branches.length > 0) return visitUnion(this, value, node, place, found, chain);
+      const kind = kindOf(value);
+      const isContainer = (kind === "object" || kind === "array") && node.takes(kind);
+      if (!isContainer) return visitSingle(this, value, node, place, found, chain);
+      if (place.depth >= LIMITS.nesting) found.problem("too-deep", place, node);
+      else if (Array.isArray(value)) result = visitList(this, value, node, place, found);
+      else result = visitObject(this, value as Fields, node, place, found);
+    }
+    this.rank = SAME_KIND;
+    return result;
+  }
+
+  scene(shape: SchemaNode, { position, key, optional }: Place, failing: boolean, digits?: string): Scene {
+    return { shape, tool: this.options.tool, position, key, optional, failing, digits, parse: this.parse };
+  }
+
+  /** Remembered, because each branch of a union and each look into a wrapper asks for the same text. */
+  private readonly parse = (text: string): unknown => {
+    for (const [known, value] of this.embedded) if (known === text) return value;
+    const value = readEmbedded(text);
+    if (this.embedded.push([text, value]) > REMEMBERED_TEXTS) this.embedded.shift();
+    return value;
+  };
+
+  private isOverBudget(): boolean {
+    this.extraVisits ??= VISITS_PER_CHARACTER * (this.options.text ?? writeJson(this.whole)).length;
+    return this.visits > BASE_VISITS + this.extraVisits;
+  }
+}
+
+/** The arguments after repair. They may run only if no problem was found. Throws `OverBudget`. */
+export function walk(value: unknown, root: SchemaNode, options: WalkOptions): { result: unknown; found: Findings } {
+  const found = new Findings();
+  const result = new Walk(options, value).visit(value, root, Place.root, found);
+  // The walk has checked each part. The validator has the last word on the whole.
+  if (found.problems.length === 0 && !root.screen(result, 0) && !root.accepts(result)) {
+    found.problem("constraint", Place.root, root, result);
+  }
+  return { result, found };
+}

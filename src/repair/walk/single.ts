@@ -1,0 +1,74 @@
+import { ABSENT, fitsDouble, kindOf, SourceNumber, type Step, UNCERTAIN } from "../../../registry/index.js";
+import type { SchemaNode } from "../../schema/node.js";
+import { Findings, type ProblemKind } from "./findings.js";
+import type { Place } from "./place.js";
+import { apply, NO_READING, SAME_KIND, type Walker } from "./walker.js";
+
+/** 010 may be ten, eight or an id. */
+const ZERO_PADDED = /^[+-]?0\d/;
+
+function digitsOf(sent: unknown, walker: Walker): string | undefined {
+  if (sent instanceof SourceNumber) return sent.digits;
+  return typeof sent === "number" && walker.options.text !== undefined ? String(sent) : undefined;
+}
+
+function problemWith(value: unknown, digits: string | undefined, node: SchemaNode): ProblemKind | undefined {
+  if (!node.takes(kindOf(value))) return "type";
+  if (typeof value === "number" && (!Number.isFinite(value) || ZERO_PADDED.test(digits ?? ""))) return "ambiguous";
+  if (node.accepts(value)) return undefined;
+  return node.members ? "enum" : "constraint";
+}
+
+/** Whether a mode's reading stands although it has faults of its own, which are then the ones to report. */
+function isOnlyReading(step: Step, value: unknown, node: SchemaNode): boolean {
+  if (step === "wrap") return typeof value === "object";
+  // The field's default may still be left out.
+  return step === "parse" || (step === "coerce" && value !== node.keyword("default"));
+}
+
+/** Keeps the digits of a number that a double would change, and refuses such an integer unless it travels as text. */
+function checkPrecision(walker: Walker, sent: unknown, node: SchemaNode, place: Place, found: Findings): void {
+  const isSpelled = sent instanceof SourceNumber;
+  if (isSpelled ? fitsDouble(sent.digits) : Number.isSafeInteger(sent)) return;
+  if (isSpelled) found.exactNumbers.push([place, sent.digits]);
+  if (node.kind === "integer" && !walker.options.wire) found.problem("rounded", place, node, sent);
+}
+
+/** Visits a scalar, or a container where none belongs: the first mode whose result is in order wins. */
+export function visitSingle(
+  walker: Walker,
+  sent: unknown,
+  node: SchemaNode,
+  place: Place,
+  found: Findings,
+  chain: number,
+): unknown {
+  const value = sent instanceof SourceNumber ? Number(sent) : sent;
+  const kind = kindOf(value);
+  const digits = digitsOf(sent, walker);
+  const problem = problemWith(value, digits, node);
+  const scene = walker.scene(node, place, problem !== undefined, digits);
+
+  for (const { mode, rank } of walker.options.dispatch.forValue(node.kind ?? kind, kind)) {
+    const replacement = apply(mode, value, scene);
+    if (replacement === undefined) continue;
+    const isFinal = replacement === UNCERTAIN || replacement === ABSENT || isOnlyReading(mode.step, value, node);
+    const trial = isFinal ? found : new Findings();
+    const ran = replacement === ABSENT ? "absent" : (node.kind ?? kindOf(replacement));
+    const chosen = mode.step === "choose" ? JSON.stringify(replacement) : undefined;
+    trial.changes.push({ mode: mode.name, place, sent: kind, ran, chosen });
+
+    let result: unknown = replacement;
+    if (replacement === UNCERTAIN) found.problem(problem === "type" ? problem : "ambiguous", place, node, sent);
+    else if (replacement !== ABSENT) result = walker.visit(replacement, node, place, trial, chain + 1);
+    if (!isFinal && trial.problems.length > 0) continue;
+    if (!isFinal) found.adopt(trial);
+    walker.rank = rank;
+    return result === UNCERTAIN ? value : result;
+  }
+
+  if (problem) found.problem(problem, place, node, sent);
+  else if (typeof value === "number") checkPrecision(walker, sent, node, place, found);
+  walker.rank = problem ? NO_READING : SAME_KIND;
+  return value;
+}
