@@ -175,5 +175,7 @@ export function wireReply(api: Api, reply: ScriptedReply): { whole: object; even
 
 export function eventStream(events): string {
   const data = (event) => (typeof event === "string" ? event : JSON.stringify(event));
-  return events.map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${data(event)}\n\n`).join("");
+  return events
+    .map((event) => `${typeof event.type === "string" ? `event: ${event.type}\n` : ""}data: ${data(event)}\n\n`)
+    .join("");
 }

@@ -133,6 +133,9 @@ export class ChatStream implements StreamTranslator {
     if (!this.#introduced.has(index)) {
       this.#introduced.add(index);
       if (!delta.role) delta = { ...delta, role: "assistant" };
+    } else if (this.#retrying && delta.role) {
+      // The Python client joins repeated strings, the role among them.
+      delta = without(delta, "role");
     }
     if (choice.finish_reason) state.reason = choice.finish_reason;
     return delta === original && !choice.finish_reason ? choice : { ...choice, index, delta, finish_reason: null };

@@ -116,6 +116,7 @@ export class ResponsesStream implements StreamTranslator {
       this.#items.set(key, item);
     }
     if (!item || item.done) return;
+    if (string(type).startsWith("response.function_call_arguments.") && item.content.type !== "function_call") return;
 
     if (type === "response.output_item.done") this.#end(item, record(payload.item));
     if (type === "response.function_call_arguments.done") item.streamed = string(payload.arguments) || item.streamed;

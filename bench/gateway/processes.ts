@@ -1,0 +1,49 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+
+export interface Usage {
+  readonly cpuMs: number;
+  readonly heapBytes: number;
+  readonly rssBytes: number;
+}
+
+export interface Server {
+  readonly url: string;
+  usage(): Promise<Usage>;
+  stop(): Promise<unknown>;
+}
+
+/** Loaded into each server, so that the real command can be measured. It also ends a server whose benchmark has gone. */
+const METER = `
+  process.on("disconnect", () => process.exit());
+  process.on("message", () => {
+    const { user, system } = process.cpuUsage();
+    gc();
+    const { heapUsed, rss } = process.memoryUsage();
+    process.send({ cpuMs: (user + system) / 1000, heapBytes: heapUsed, rssBytes: rss });
+  });`;
+
+/** Starts a program that prints its URL when it listens. */
+export async function startServer(program: string, args: readonly string[] = []): Promise<Server> {
+  const loader = program.endsWith(".ts") ? ["--import", "tsx"] : [];
+  const child = fork(fileURLToPath(new URL(program, import.meta.url)), args, {
+    execArgv: [...loader, "--expose-gc", "--import", `data:text/javascript,${encodeURIComponent(METER)}`],
+    stdio: ["ignore", "pipe", "inherit", "ipc"],
+  });
+  const exited = once(child, "exit");
+  const [line] = await Promise.race([once(child.stdout ?? child, "data"), exited]);
+  const url = /http:\S+\/v1/.exec(String(line))?.[0];
+  if (url === undefined) throw new Error(`${program} did not start. Run npm run build first.`);
+  return {
+    url,
+    async usage() {
+      child.send("usage");
+      return (await once(child, "message"))[0];
+    },
+    stop() {
+      child.kill("SIGTERM");
+      return exited;
+    },
+  };
+}

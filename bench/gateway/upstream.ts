@@ -1,0 +1,46 @@
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { finished } from "node:stream/promises";
+import { setImmediate } from "node:timers/promises";
+import { MALFORMED_ARGUMENTS, PROSE, VALID_ARGUMENTS } from "./workload.js";
+
+const MALFORMED_EVERY = 10;
+const CALL_ID = "CALL_ID";
+
+function replyEvents(callArguments: string): string[] {
+  const event = (delta: object, finish_reason: string | null = null) => {
+    const choices = [{ index: 0, delta, finish_reason }];
+    return `data: ${JSON.stringify({ id: "chatcmpl-bench", object: "chat.completion.chunk", created: 1, model: "bench", choices })}\n\n`;
+  };
+  return [
+    event({ role: "assistant", content: "" }),
+    ...PROSE.split(/(?= )/).map((content) => event({ content })),
+    event({
+      tool_calls: [{ index: 0, id: CALL_ID, type: "function", function: { name: "read_files", arguments: "" } }],
+    }),
+    ...(callArguments.match(/.{1,6}/g) ?? []).map((piece) =>
+      event({ tool_calls: [{ index: 0, function: { arguments: piece } }] }),
+    ),
+    event({}, "tool_calls"),
+    "data: [DONE]\n\n",
+  ];
+}
+
+const valid = replyEvents(VALID_ARGUMENTS);
+const malformed = replyEvents(MALFORMED_ARGUMENTS);
+let served = 0;
+
+// A model that takes no time: it sends its reply an event at a time or, with `?burst`, in one write.
+const server = createServer(async (request, response) => {
+  await finished(request.resume());
+  const id = `call_${++served}reply`;
+  const events = (served % MALFORMED_EVERY === 0 ? malformed : valid).map((event) => event.replace(CALL_ID, id));
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  for (const piece of request.url?.endsWith("?burst") ? [events.join("")] : events) {
+    response.write(piece);
+    await setImmediate();
+  }
+  response.end();
+});
+server.keepAliveTimeout = 600_000;
+server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`));

@@ -1,0 +1,236 @@
+import { describe, expect, test } from "vitest";
+import { filesIn, temporaryFolder } from "../store/helpers.js";
+import { scriptedServer } from "../support/scripted-server.js";
+import { chat, OPENING, poster } from "./chat-client.js";
+import {
+  CHAT_TOOLS,
+  callsIn,
+  GOOD,
+  HOPELESS,
+  historyOf,
+  resultsIn,
+  STRINGIFIED,
+  SYSTEM,
+  TOOLS,
+  testCoach,
+} from "./fixtures.js";
+
+const systemOf = (request) =>
+  request.body.messages.filter(({ role }) => role === "system").map(({ content }) => content);
+const totalsOf = async (coach) => (await coach.health()).models[0];
+const pastCall = (id, name, text) => [
+  { role: "assistant", content: null, tool_calls: [{ id, type: "function", function: { name, arguments: text } }] },
+  { role: "tool", tool_call_id: id, content: "ran" },
+];
+
+async function teach(coach, server) {
+  const lesson = chat(coach, server, { messages: [{ role: "user", content: "A lesson." }] });
+  server.steps.push(...Array(4).fill({ calls: [STRINGIFIED] }));
+  for (let round = 0; round < 4; round++) await lesson.step();
+}
+
+describe("replay", () => {
+  test("notes, bounces, retries and guidance are sent the same way after a restart, and counted once", async () => {
+    const store = temporaryFolder();
+    const server = await scriptedServer([{ calls: [HOPELESS] }, { calls: [HOPELESS, STRINGIFIED] }, { calls: [GOOD] }]);
+    const first = testCoach({ store });
+    const before = chat(first, server);
+    await before.step();
+    await before.step("ENOENT: no such file or directory");
+    await before.step();
+    await first.close();
+    const sent = historyOf(server.requests.at(-1));
+    expect(resultsIn(server.requests.at(-1)).at(-1).text).toMatch(/.\nENOENT/);
+
+    const second = testCoach({ store });
+    await chat(second, server, { messages: before.messages }).step();
+    expect(historyOf(server.requests.at(-1)).slice(0, sent.length)).toEqual(sent);
+    expect(await totalsOf(second)).toMatchObject({ calls: 4, clean: 1, repaired: 1, bounced: 2, extraRequests: 1 });
+  });
+
+  test("a request that is sent again, here or after a restart, settles its calls once", async () => {
+    const store = temporaryFolder();
+    const server = await scriptedServer([{ calls: [STRINGIFIED] }]);
+    const first = testCoach({ store });
+    const { messages, step } = chat(first, server);
+    await step();
+    const resend = (coach) => chat(coach, server, { messages: [...messages] }).step();
+    await resend(first);
+    const once = await totalsOf(first);
+    await Promise.all([resend(first), resend(first)]);
+    await first.close();
+    const second = testCoach({ store });
+    await resend(second);
+    expect(once.afterRepair.succeeded).toBe(1);
+    expect((await totalsOf(second)).afterRepair.succeeded).toBe(1);
+    expect(new Set(server.requests.slice(1).map(({ text }) => text)).size).toBe(1);
+  });
+
+  test("the store holds no argument, prose, thinking or credential in readable form", async () => {
+    const store = temporaryFolder();
+    const leaky = { name: "remove", arguments: '{"victim":["SECRET-value"]}' };
+    const server = await scriptedServer([
+      { text: "SECRET-prose", thinking: "SECRET-thought", calls: [leaky, STRINGIFIED] },
+    ]);
+    const coach = testCoach({ store });
+    const conversation = chat(coach, server, {
+      headers: { authorization: "SECRET-key", "x-toolcoach-conversation": "SECRET-id" },
+    });
+    await conversation.step();
+    await conversation.step();
+    await coach.close();
+    expect(server.requests[1].text).toContain("SECRET-value");
+    expect(server.requests[1].headers).not.toHaveProperty("x-toolcoach-conversation");
+    const stored = Object.values(filesIn(store)).join("\n");
+    const decoded = stored.match(/[\w+/]{40,}/g).map((text) => Buffer.from(text, "base64").toString());
+    expect(stored + decoded).not.toContain("SECRET");
+  });
+
+  test("conversations that share an opening and a call id do not get each other's bounces", async () => {
+    const sibling = { ...GOOD, id: "call_0" };
+    const server = await scriptedServer([{ calls: [HOPELESS, sibling] }, { calls: [sibling] }]);
+    const coach = testCoach();
+    const [ann, bob] = ["Ann", "Bob"].map((name) =>
+      chat(coach, server, { messages: [{ role: "system", content: `You serve ${name}.` }, OPENING[1]] }),
+    );
+    for (const conversation of [ann, bob, ann, bob]) await conversation.step();
+    expect(server.requests.slice(2).map((request) => callsIn(request).length)).toEqual([2, 1]);
+  });
+});
+
+describe("rules", () => {
+  test.each([
+    ["unique call ids", { calls: [GOOD] }],
+    ["counted call ids", { calls: [{ ...GOOD, id: "call_0" }] }],
+    ["prose", { text: "Hello." }],
+  ])("a new run of one job gets the rules learnt since, with %s", async (_, reply) => {
+    const server = await scriptedServer([reply]);
+    const coach = testCoach();
+    const monday = chat(coach, server);
+    await monday.step();
+    await teach(coach, server);
+    await monday.step();
+    expect(systemOf(server.requests.at(-1))).toEqual([SYSTEM]);
+
+    server.steps.push(reply);
+    const tuesday = chat(coach, server);
+    await tuesday.step();
+    await tuesday.step();
+    const [opening, later] = server.requests.slice(-2).map(systemOf);
+    expect(opening).toEqual([expect.stringMatching(/^You manage files\.\n\n.+/s)]);
+    expect(later).toEqual(opening);
+  });
+
+  test("they follow a cached system block in Messages, and the instructions in Responses", async () => {
+    const server = await scriptedServer();
+    const coach = testCoach();
+    await teach(coach, server);
+    const post = poster(coach, server);
+    const cached = { type: "text", text: SYSTEM, cache_control: { type: "ephemeral" } };
+    const [{ name, inputSchema }] = TOOLS;
+    await post("/messages", {
+      model: "m",
+      system: [cached],
+      messages: [OPENING[1]],
+      tools: [{ name, input_schema: inputSchema }],
+    });
+    await post("/responses", { model: "m", input: "Hi", tools: [{ type: "function", name, parameters: inputSchema }] });
+    const [messages, responses] = server.requests.slice(-2).map(({ body }) => body);
+    expect(responses.instructions).toMatch(/JSON/);
+    expect(messages.system).toEqual([cached, { type: "text", text: `\n\n${responses.instructions}` }]);
+  });
+});
+
+describe("healing", () => {
+  const wrapped = `${'{"arguments":'.repeat(38)}${GOOD.arguments}${"}".repeat(38)}`;
+
+  test("old bad calls are replaced, hopeless ones become valid JSON, and none is counted", async () => {
+    const server = await scriptedServer();
+    const coach = testCoach();
+    const past = [
+      pastCall("a", "Read_Files", wrapped),
+      pastCall("b", "remove", '{"path":"/tm'),
+      pastCall("c", "no such", "{}"),
+    ];
+    await chat(coach, server, { messages: [...OPENING, ...past.flat()] }).step();
+    expect(callsIn(server.requests[0])).toEqual([
+      { id: "a", name: "read_files", input: { paths: ["é.md"] } },
+      { id: "b", name: "remove", input: {} },
+      { id: "c", name: "no_such", input: {} },
+    ]);
+    expect((await totalsOf(coach))?.calls ?? 0).toBe(0);
+  });
+
+  test("a signed turn goes back as the model wrote it, although the host ran the repair", async () => {
+    const server = await scriptedServer([{ thinking: "Hm.", calls: [STRINGIFIED] }]);
+    const post = poster(testCoach(), server);
+    const tools = TOOLS.map(({ name, inputSchema }) => ({ name, input_schema: inputSchema }));
+    const { content } = await (await post("/messages", { model: "m", tools, messages: [OPENING[1]] })).json();
+    expect(content[1].input).toEqual({ paths: ["é.md"] });
+
+    const result = { role: "user", content: [{ type: "tool_result", tool_use_id: content[1].id, content: "ran" }] };
+    await post("/messages", { model: "m", tools, messages: [OPENING[1], { role: "assistant", content }, result] });
+    expect(server.requests[1].body.messages[1].content).toEqual([
+      { type: "thinking", thinking: "Hm.", signature: "sig" },
+      { type: "tool_use", id: content[1].id, name: "read_files", input: JSON.parse(STRINGIFIED.arguments) },
+    ]);
+  });
+
+  test("a signed turn that toolcoach never saw is left alone", async () => {
+    const server = await scriptedServer();
+    const [said, result] = pastCall("a", "read_files", STRINGIFIED.arguments);
+    said.tool_calls[0].extra_content = { google: { thought_signature: "sig" } };
+    await chat(testCoach(), server, { messages: [...OPENING, said, result] }).step();
+    expect(server.requests[0].body.messages[2]).toEqual(said);
+  });
+});
+
+test("names that a strict server refuses are mapped out and back, without colliding", async () => {
+  const tools = ["fs.read", "fs_read", "fs/read"].map((name) => ({ type: "function", function: { name } }));
+  const callEach = (_, { body }) => ({
+    calls: body.tools.map((tool) => ({ name: tool.function.name, arguments: "{}" })),
+  });
+  const server = await scriptedServer([callEach]);
+  const conversation = chat(testCoach(), server, { tools });
+  const { choices } = await conversation.step();
+  await conversation.step();
+  const sent = server.requests[0].body.tools.map((tool) => tool.function.name);
+  expect(new Set(sent.filter((name) => /^[\w-]{1,64}$/.test(name))).size).toBe(3);
+  expect(choices[0].message.tool_calls.map((call) => call.function.name)).toEqual(["fs.read", "fs_read", "fs/read"]);
+  expect(callsIn(server.requests[1]).map(({ name }) => name)).toEqual(sent);
+});
+
+describe("calls written as text", () => {
+  const envelope = (call) => `<tool_call>\n{"name": "${call.name}", "arguments": ${call.arguments}}\n</tool_call>`;
+
+  test("in protocol mode tools are withheld, the primer is sent once, and history is text", async () => {
+    const server = await scriptedServer([{ text: envelope(HOPELESS) }, { text: `Sorry.\n${envelope(STRINGIFIED)}` }]);
+    const conversation = chat(testCoach({ textCalls: "protocol" }), server);
+    const { choices } = await conversation.step();
+    expect(choices[0].message.tool_calls[0].function).toEqual(GOOD);
+    await conversation.step();
+
+    const { body } = server.requests[2];
+    expect(body).not.toHaveProperty("tools");
+    expect(body.messages.map(({ role }) => role)).toEqual(["system", "user", "assistant", "user", "assistant", "user"]);
+    expect(body.messages.slice(0, 4)).toEqual(server.requests[1].body.messages);
+    expect(body.messages[0]).toEqual(server.requests[0].body.messages[0]);
+    expect(body.messages[0].content).toContain("read_files(");
+    expect(body.messages[4].content).toContain(envelope(GOOD));
+    expect(body.messages[5].content).toMatch(/<repair_note>.*ran/s);
+  });
+
+  test.each([
+    ["while extraction is off", {}, {}],
+    ["when the host asks for no calls", { textCalls: "extract" }, { tool_choice: "none" }],
+  ])("%s, the text stays text", async (_, options, fields) => {
+    const server = await scriptedServer([{ text: envelope(GOOD) }]);
+    const response = await poster(testCoach(options), server)("/chat/completions", {
+      model: "m",
+      tools: CHAT_TOOLS,
+      messages: OPENING,
+      ...fields,
+    });
+    expect((await response.json()).choices[0].message).toEqual({ role: "assistant", content: envelope(GOOD) });
+  });
+});
