@@ -10,6 +10,7 @@ const TARGET_RATIO = 0.7;
 /** Memory is flat when the heap's second half grows by no more than this share. */
 const TARGET_GROWTH = 0.1;
 const ROUND_REQUESTS = 11 * STREAMS;
+const WARM_UP_REQUESTS = 4 * ROUND_REQUESTS;
 const MEMORY_SAMPLES = 10;
 const PACES = { "an event at a time": "", "each reply in one write": "?burst" };
 
@@ -33,17 +34,21 @@ async function round(server: Server, load: Load, query: string): Promise<{ rate:
 /** The two take turns, so that a busy moment on the machine hits both. */
 async function throughput(plain: Server, gateway: Server): Promise<boolean> {
   const [plainLoad, gatewayLoad] = [new Load(plain.url), new Load(gateway.url)];
+  await Promise.all([plainLoad, gatewayLoad].map((load) => load.run(WARM_UP_REQUESTS, "")));
   let met = true;
   for (const [pace, query] of Object.entries(PACES)) {
     const pairs = [];
-    for (let count = 0; count <= Number(flags.rounds); count++) {
+    for (let count = 0; count < Number(flags.rounds); count++) {
       pairs.push({ plain: await round(plain, plainLoad, query), gateway: await round(gateway, gatewayLoad, query) });
     }
-    const warm = pairs.slice(1);
-    const ratio = median(warm.map((pair) => pair.gateway.rate / pair.plain.rate));
+
+    const ratio = median(pairs.map((pair) => pair.gateway.rate / pair.plain.rate));
     console.log(`\nUpstream sends ${pace}: ${ratio.toFixed(2)}x (target ${TARGET_RATIO}x)`);
     for (const name of ["plain", "gateway"] as const) {
-      const [rate, cpuMs] = [median(warm.map((pair) => pair[name].rate)), median(warm.map((pair) => pair[name].cpuMs))];
+      const [rate, cpuMs] = [
+        median(pairs.map((pair) => pair[name].rate)),
+        median(pairs.map((pair) => pair[name].cpuMs)),
+      ];
       console.log(`  ${name.padEnd(8)} ${rate.toFixed(0).padStart(5)} requests/s, ${cpuMs.toFixed(2)} ms of CPU each`);
     }
     met &&= ratio >= TARGET_RATIO;
@@ -59,7 +64,7 @@ async function memory(gateway: Server): Promise<boolean> {
   console.log("\nRequests  heap MB  resident MB (after a collection)");
   for (let sample = 1; sample <= MEMORY_SAMPLES; sample++) {
     await load.run(step, PACES["each reply in one write"]);
-    const { heapBytes, rssBytes } = await gateway.usage();
+    const { heapBytes, rssBytes } = await gateway.usage(true);
     heaps.push(heapBytes);
     console.log(`${String(sample * step).padStart(8)}  ${megabytes(heapBytes)}  ${megabytes(rssBytes)}`);
   }

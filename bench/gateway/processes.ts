@@ -10,16 +10,17 @@ export interface Usage {
 
 export interface Server {
   readonly url: string;
-  usage(): Promise<Usage>;
+  /** `collect` runs the garbage collector first. */
+  usage(collect?: boolean): Promise<Usage>;
   stop(): Promise<unknown>;
 }
 
 /** Loaded into each server, so that the real command can be measured. It also ends a server whose benchmark has gone. */
 const METER = `
   process.on("disconnect", () => process.exit());
-  process.on("message", () => {
+  process.on("message", ({ collect }) => {
     const { user, system } = process.cpuUsage();
-    gc();
+    if (collect) gc();
     const { heapUsed, rss } = process.memoryUsage();
     process.send({ cpuMs: (user + system) / 1000, heapBytes: heapUsed, rssBytes: rss });
   });`;
@@ -37,8 +38,8 @@ export async function startServer(program: string, args: readonly string[] = [])
   if (url === undefined) throw new Error(`${program} did not start. Run npm run build first.`);
   return {
     url,
-    async usage() {
-      child.send("usage");
+    async usage(collect = false) {
+      child.send({ collect });
       return (await once(child, "message"))[0];
     },
     stop() {

@@ -1,20 +1,29 @@
 import { SourceNumber } from "../../registry/index.js";
+import { LIMITS } from "../limits.js";
 import { parseNatively } from "../repair/syntax/native.js";
 import { scanValue } from "../repair/syntax/scan.js";
 import { writeJson } from "../repair/syntax/write.js";
 
 const SPELT_OUT = JSON.stringify(new SourceNumber("")).slice(0, -2);
-const LONG_NUMBER = /[:,[]\s*-?\d(?:[\d.]{15}|[\d.]{0,15}[eE][+-]?\d{3})/;
+const EXACT_DIGITS = 15;
 
-/** Whether `JSON.parse` might change a number in this text. */
-export function mayLoseDigits(text: string): boolean {
-  return LONG_NUMBER.test(text);
+/** Whether a parsed value holds a number that may not be what its text said. Far cheaper than reading the text again. */
+export function mayLoseDigits(value: unknown, depth = 0): boolean {
+  if (typeof value === "number") {
+    return (
+      !Number.isSafeInteger(value) && (Math.abs(value) > Number.MAX_SAFE_INTEGER || String(value).length > EXACT_DIGITS)
+    );
+  }
+  if (typeof value !== "object" || value === null || depth > LIMITS.nesting) return false;
+  if (Array.isArray(value)) return value.some((item) => mayLoseDigits(item, depth + 1));
+  for (const key in value) if (mayLoseDigits(value[key as keyof object], depth + 1)) return true;
+  return value instanceof SourceNumber;
 }
 
 /** `parseNatively`, except that a number which a double would change keeps its digits for `writeExact`. */
 export function parseExact(text: string): unknown {
   const value = parseNatively(text);
-  if (value === undefined || !mayLoseDigits(text)) return value;
+  if (!mayLoseDigits(value)) return value;
   const scanned = scanValue(text);
   return scanned.ok ? scanned.value : value;
 }

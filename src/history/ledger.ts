@@ -39,6 +39,10 @@ export interface Backing {
 const MAX_ENTRIES = 20_000;
 const MAX_CHARACTERS = 32_000_000;
 const SETTLED = ".settled";
+const FEW_KEYS = 4;
+
+/** Set once anything is stored for a scope. Without it, a long history that is new here needs no lookup per reply. */
+const markOf = (scope: string) => new Slot(`${scope} mark`).name;
 
 /** Records by reply: in memory, and sealed in the store when they matter after a restart. */
 export class Ledger {
@@ -50,29 +54,34 @@ export class Ledger {
   }
 
   /** Asks the store about each reply once, so a running conversation costs one small lookup per request. */
-  async read(keys: readonly string[]): Promise<Entry[]> {
+  async read(scope: string, keys: readonly string[]): Promise<Entry[]> {
     const known = keys.map((key) => this.#entries.get(key));
     const open = keys.filter((_, index) => !known[index]?.asked);
-    const loaded = open.length > 0 ? await this.#load(open) : [];
+    const hopeless = open.length > FEW_KEYS && (await this.#backing.recall([markOf(scope)]))[0] === undefined;
+    const loaded =
+      open.length === 0 ? [] : hopeless ? open.map((key) => this.#entryOf(key, undefined)) : await this.#load(open);
     let next = 0;
     return known.flatMap((entry) => (entry?.asked ? entry : (loaded[next++] ?? [])));
   }
 
   /** Unlike in the store, the latest record for a key wins: the host is about to continue from that reply. */
-  write(key: string, record: TurnRecord, shared: boolean): void {
+  write(scope: string, key: string, record: TurnRecord, shared: boolean): void {
     const text = shared ? writeExact(record) : "";
-    this.#keep({ key, record, shared, guidance: undefined, asked: false }, text.length);
+    // No other process can settle a record that it cannot read.
+    this.#keep({ key, record, shared, guidance: undefined, asked: !shared }, text.length);
     if (!shared) return;
     const slot = new Slot(key);
     this.#backing.remember(slot.name, slot.seal(text));
+    this.#backing.remember(markOf(scope), "1");
   }
 
   /** Returns whether the store was written to. */
-  settle(entry: Entry, guidance: Guidance): boolean {
+  settle(scope: string, entry: Entry, guidance: Guidance): boolean {
     entry.guidance = guidance;
     if (!entry.shared && guidance.length === 0) return false;
     const slot = new Slot(entry.key);
     this.#backing.remember(slot.name + SETTLED, slot.seal(JSON.stringify([entry.record?.conversation, guidance])));
+    this.#backing.remember(markOf(scope), "1");
     return true;
   }
 
@@ -83,22 +92,26 @@ export class Ledger {
     let next = 0;
     return wanted.map(({ key, slot, held }) => {
       const settled = slot.unseal(values[next++]);
-      const text = held ? undefined : slot.unseal(values[next++]);
-      // Looked up again, because an identical request may have overtaken this one.
-      let entry = this.#entries.get(key);
-      if (!entry) {
-        const record = text === undefined ? undefined : (parseExact(text) as TurnRecord);
-        entry = { key, record, shared: record !== undefined, guidance: undefined, asked: false };
-        this.#keep(entry, text?.length ?? 0);
-      }
+      const entry = this.#entryOf(key, held ? undefined : slot.unseal(values[next++]));
       if (settled !== undefined) {
         const [conversation, guidance] = JSON.parse(settled) as [string | null, Guidance];
         // An earlier conversation that began in just the same way may have left this.
         if (conversation === null || conversation === entry.record?.conversation) entry.guidance ??= guidance;
       }
-      entry.asked = true;
       return entry;
     });
+  }
+
+  /** Looks in memory again, because an identical request may have overtaken this one. */
+  #entryOf(key: string, stored: string | undefined): Entry {
+    let entry = this.#entries.get(key);
+    if (!entry) {
+      const record = stored === undefined ? undefined : (parseExact(stored) as TurnRecord);
+      entry = { key, record, shared: record !== undefined, guidance: undefined, asked: true };
+      this.#keep(entry, stored?.length ?? 0);
+    }
+    entry.asked = true;
+    return entry;
   }
 
   #keep(entry: Entry, size: number): void {

@@ -15,7 +15,7 @@ export interface Anchor {
 }
 
 const COUNTER_ID = /^.{0,7}$|[_:.-]\d{1,6}$/;
-const SAMPLE_LENGTH = 96;
+const SAMPLE_LENGTH = 32;
 
 export function splitTurns(messages: readonly Message[]): { opening: Message[]; turns: Turn[] } {
   const opening: Message[] = [];
@@ -59,7 +59,7 @@ export class Trail {
     let read = this.#digest;
     for (const { parts } of this.#unread.splice(0)) {
       for (const part of parts) {
-        if (part.type === "text") read += shortHash(part.text);
+        if (part.type === "text") read += part.text;
         else if (part.type === "result") read += sample(part.text);
       }
     }

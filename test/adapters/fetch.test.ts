@@ -191,6 +191,13 @@ test("a conversation that the server appends to is sent only the bounce", async 
   expect(server.requests[2].body.input).toMatchObject([{ output: expect.stringContaining("<repair_note>") }]);
 });
 
+test("a Responses stream with no output indexes is still judged", async () => {
+  const { events } = wireReply("responses", { text: "Reading.", calls: [HOPELESS, STRINGIFIED] });
+  const server = await scriptedServer([streamOf(events.map(({ output_index, ...event }) => event))]);
+  const stream = new OpenAI(connection(server)).responses.stream({ model: "m", tools: RESPONSES_TOOLS, input: "Hi" });
+  expect((await stream.finalResponse()).output).toMatchObject([{ content: [{ text: "Reading." }] }, GOOD]);
+});
+
 test("with retries off, the turn ends with the reason, and the model reads it next time", async () => {
   const server = await scriptedServer([{ calls: [HOPELESS] }]);
   const conversation = chat(testCoach(), server, { retries: 0 });

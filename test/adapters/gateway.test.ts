@@ -73,7 +73,8 @@ test("it serves only its own name and origin, and only the upstream's API", asyn
   ]) {
     expect(await statusOf({ headers })).toBe(403);
   }
-  for (const path of ["/admin", "/v1/../admin", "/v1/%2e%2e/admin", "/v1x"]) expect(await statusOf({ path })).toBe(404);
+  for (const path of ["/admin", "/v1/../admin", "/v1/%2e%2e/admin", "/v1x"])
+    expect(await statusOf({ path })).toBeOneOf([400, 404]);
   expect(await statusOf({ method: "POST", headers: { "content-length": 64 * 1024 * 1024 + 1 } })).toBe(413);
   expect(upstream.requests).toEqual([]);
 

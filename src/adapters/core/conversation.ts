@@ -74,7 +74,8 @@ export async function resume<M>(seam: Seam, format: Format<M>, request: ModelReq
   const scope = createHash("sha256")
     .update(JSON.stringify([format.name, model, request.id]))
     .update(request.id === undefined ? firstWords : "")
-    .digest("base64url");
+    .digest()
+    .toString("base64url", 0, 16);
   const keyOf = (anchor: Anchor) => scope + anchor.key;
   const handleKey = (handle: string) => `${format.name} ${handle}`;
 
@@ -99,7 +100,7 @@ export async function resume<M>(seam: Seam, format: Format<M>, request: ModelReq
     keys.unshift(held.previous === undefined ? keyOf(new Trail().anchor(calls)) : handleKey(held.previous));
   }
 
-  const entries = await ledger.read(keys);
+  const entries = await ledger.read(scope, keys);
   const named = entries.findLastIndex((entry) => entry.record?.conversation !== undefined);
   const knownId = request.id ?? entries[named]?.record?.conversation;
   const session = await seam.open({ model, endpoint, tools, id: knownId });
@@ -108,7 +109,7 @@ export async function resume<M>(seam: Seam, format: Format<M>, request: ModelReq
   const latest = turns.at(-1);
   const latestEntry = entries.at(-1);
   if (latest && latestEntry?.record && !latestEntry.guidance && partsOf(latest.answers).some(isResult)) {
-    stored = ledger.settle(latestEntry, settle(session, latest, latestEntry.record));
+    stored = ledger.settle(scope, latestEntry, settle(session, latest, latestEntry.record));
   }
 
   const history = opening;
@@ -120,7 +121,7 @@ export async function resume<M>(seam: Seam, format: Format<M>, request: ModelReq
   const id = knownId ?? randomUUID();
   function write(key: string, record: TurnRecord, namesConversation: boolean): void {
     const shared = namesConversation || mustBeReplayed(record);
-    ledger.write(key, { ...record, conversation: namesConversation ? id : undefined }, shared);
+    ledger.write(scope, key, { ...record, conversation: namesConversation ? id : undefined }, shared);
     stored ||= shared;
   }
 

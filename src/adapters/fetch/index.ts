@@ -1,9 +1,10 @@
 import { type Coach, seamOf } from "../../coach/create-coach.js";
 import { exceedsBytes, LIMITS } from "../../limits.js";
 import { retriesOf } from "../core/index.js";
-import { readBody } from "./body.js";
+import { readBody, withBody } from "./body.js";
 import { requestTooLarge } from "./errors.js";
 import { CONVERSATION_HEADER, carriesHistory, headersForRetry, relay } from "./relay.js";
+import type { Relayed } from "./relay-stream.js";
 
 export interface FetchOptions {
   /** The `fetch` that reaches the server. Default: the global one. */
@@ -12,6 +13,19 @@ export interface FetchOptions {
   readonly retries?: number | undefined;
   /** Whether a repaired call carries `toolcoach: { repairs }`. Default true. */
   readonly marker?: boolean | undefined;
+}
+
+function stream(response: Response, relayed: Relayed): Response {
+  const body = new ReadableStream<Uint8Array>({
+    // Once the stream is cancelled, what this throws is ignored.
+    async pull(controller) {
+      const { text, last } = await relayed.next();
+      if (text !== "") controller.enqueue(Buffer.from(text));
+      if (last) controller.close();
+    },
+    cancel: () => relayed.cancel(),
+  });
+  return withBody(response, body);
 }
 
 /**
@@ -46,6 +60,6 @@ export function wrapFetch(coach: Coach, options: FetchOptions = {}): typeof fetc
     headers.delete("content-length");
     const send = (sent: string | Buffer, again: boolean) =>
       next(input, { ...init, headers: again ? headersForRetry(headers) : headers, body: sent });
-    return relay(seam, { url, body, conversationId, signal: init?.signal ?? request?.signal, send }, settings);
+    return relay(seam, { url, body, conversationId, signal: init?.signal ?? request?.signal, send, stream }, settings);
   };
 }

@@ -1,4 +1,4 @@
-import { isRecord } from "../../../registry/index.js";
+import { isRecord, put } from "../../../registry/index.js";
 import { parseExact } from "../../history/exact-json.js";
 import type { Json } from "../../history/fields.js";
 
@@ -10,5 +10,7 @@ export function parseRecord(text: string): Json | undefined {
 }
 
 export function without(source: Json, ...keys: string[]): Json {
-  return Object.fromEntries(Object.entries(source).filter(([key]) => !keys.includes(key)));
+  const rest: Record<string, unknown> = {};
+  for (const key in source) if (!keys.includes(key)) put(rest, key, source[key]);
+  return rest;
 }

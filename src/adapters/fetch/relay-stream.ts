@@ -65,8 +65,15 @@ export interface StreamRelay {
   retry(): Promise<Response>;
 }
 
+/** The text for the client. It is no web stream, because a server that has a socket to write to is faster without. */
+export interface Relayed {
+  /** Rejects only when the request was aborted. */
+  next(): Promise<{ readonly text: string; readonly last: boolean }>;
+  cancel(): void;
+}
+
 /** One stream for the client, out of one or more from the server. A failure ends it with an error event. */
-export function relayStream(body: ReadableStream<Uint8Array>, relay: StreamRelay): ReadableStream<Uint8Array> {
+export function relayStream(body: ReadableStream<Uint8Array>, relay: StreamRelay): Relayed {
   const out = new EventWriter();
   const translator: StreamTranslator = relay.protocol.stream(out, relay.context);
   const open = (stream: ReadableStream<Uint8Array>) => new EventReader(stream, (text) => out.comment(text));
@@ -99,11 +106,11 @@ export function relayStream(body: ReadableStream<Uint8Array>, relay: StreamRelay
     }
     reader.release();
     retryDue = state !== "failed" && (await translator.conclude());
-    ended = !retryDue;
+    ended ||= !retryDue;
   }
 
-  return new ReadableStream({
-    async pull(controller) {
+  return {
+    async next() {
       const started = performance.now();
       let text = "";
       while (text === "" && !ended) {
@@ -113,16 +120,14 @@ export function relayStream(body: ReadableStream<Uint8Array>, relay: StreamRelay
           if (relay.signal?.aborted) throw error;
           fail(errorOf(UpstreamError.from(error).message, 502));
         }
-        if (cancelled) return;
         if (!ended && performance.now() - started > KEEP_ALIVE_MS) out.comment("keep-alive");
         text = out.take();
       }
-      if (text !== "") controller.enqueue(Buffer.from(text));
-      if (ended) controller.close();
+      return { text, last: ended };
     },
     cancel() {
-      cancelled = true;
+      cancelled = ended = true;
       reader.cancel();
     },
-  });
+  };
 }

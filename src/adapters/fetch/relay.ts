@@ -8,7 +8,7 @@ import { parseRecord, record, string } from "./json.js";
 import { markerOf, withoutMarkers } from "./marker.js";
 import { anthropicMessages } from "./messages/index.js";
 import type { Protocol, ReplyContext } from "./protocol.js";
-import { relayStream } from "./relay-stream.js";
+import { type Relayed, relayStream } from "./relay-stream.js";
 import { responses } from "./responses/index.js";
 import { withWireTools } from "./tools.js";
 
@@ -35,6 +35,8 @@ export interface Outgoing {
   readonly signal: AbortSignal | null | undefined;
   /** Sends the request with this body. `again` is true for a retry. */
   send(body: string | Buffer, again: boolean): Promise<Response>;
+  /** Answers the client with the status and headers of `response`, and `relayed` for its body. */
+  stream(response: Response, relayed: Relayed): Response;
 }
 
 export function carriesHistory(method: string, url: URL): boolean {
@@ -74,12 +76,12 @@ export async function relay(seam: Seam, outgoing: Outgoing, options: RelayOption
   const text = withoutMarkers(received);
   const unchanged = text === received ? outgoing.body : text;
 
-  const body = protocol && seam.enabled && text.includes('"tools"') ? parseRecord(text) : undefined;
-  const reading = body && protocol?.read(body);
+  const body = protocol && seam.enabled ? parseRecord(text) : undefined;
+  const reading = body?.tools ? protocol?.read(body) : undefined;
   if (!protocol || !body || !reading) return outgoing.send(unchanged, false);
 
   // A validator needs a schema's bounds as plain numbers.
-  const { known, foreign } = protocol.tools(mayLoseDigits(text) ? record(JSON.parse(text)) : body);
+  const { known, foreign } = protocol.tools(mayLoseDigits(body.tools) ? record(JSON.parse(text)) : body);
   const streaming = body.stream === true;
   const exchange = await openExchange(
     seam,
@@ -109,11 +111,11 @@ export async function relay(seam: Seam, outgoing: Outgoing, options: RelayOption
   const context = { exchange, foreign, marker: options.marker ? markerOf : () => ({}) };
   const retry = () => send(true);
   if (!isEventStream(response, streaming)) return relayWhole(response, protocol, context, retry);
-  return withBody(response, relayStream(response.body, { protocol, context, signal: outgoing.signal, retry }));
+  return outgoing.stream(response, relayStream(response.body, { protocol, context, signal: outgoing.signal, retry }));
 }
 
 /** A retry is another request: with the first one's key, a server would only repeat its first answer. */
-export function headersForRetry(headers: Headers): Headers {
+export function headersForRetry(headers: Headers | [string, string][]): Headers {
   const copy = new Headers(headers);
   copy.delete("idempotency-key");
   return copy;

@@ -1,10 +1,14 @@
+import { once } from "node:events";
+import type { ServerResponse } from "node:http";
 import type { HttpBindings } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono } from "hono";
 import type { Seam } from "../../coach/seam.js";
 import { LIMITS } from "../../limits.js";
 import { readBody } from "../fetch/body.js";
 import { errorResponse, requestTooLarge, UpstreamError } from "../fetch/errors.js";
 import { CONVERSATION_HEADER, carriesHistory, headersForRetry, type RelayOptions, relay } from "../fetch/relay.js";
+import type { Relayed } from "../fetch/relay-stream.js";
 import { createGuard } from "./guard.js";
 import { endToEnd } from "./headers.js";
 import { API_PREFIX, fetchWithin, targetOf } from "./upstream.js";
@@ -20,6 +24,17 @@ export interface GatewayOptions extends RelayOptions {
 /** `fetch` chooses its own encodings, and decodes the answer. */
 const DROPPED_FROM_REQUESTS = ["host", "origin", "expect", "accept-encoding", CONVERSATION_HEADER];
 const DROPPED_FROM_ANSWERS = ["content-encoding"];
+const HEADER_DELAY_MS = 100;
+
+/** The headers go with the first text, unless that is slow to come. A slow client slows the reading down. */
+async function pump(relayed: Relayed, outgoing: ServerResponse, signal: AbortSignal): Promise<void> {
+  const slow = setTimeout(() => outgoing.flushHeaders(), HEADER_DELAY_MS);
+  let piece = await relayed.next().finally(() => clearTimeout(slow));
+  for (; !piece.last; piece = await relayed.next()) {
+    if (!outgoing.write(piece.text)) await once(outgoing, "drain", { signal });
+  }
+  outgoing.end(piece.text);
+}
 
 export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindings: HttpBindings }> {
   const refusalOf = createGuard(options.ownHosts);
@@ -40,7 +55,7 @@ export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindi
     outgoing.once("close", () => outgoing.writableFinished || clientLeft.abort());
     const { signal } = clientLeft;
     const { method } = req;
-    const headers = endToEnd(req.raw.headers, DROPPED_FROM_REQUESTS);
+    const headers = endToEnd(Object.entries(incoming.headers), DROPPED_FROM_REQUESTS);
     // A redirect is the client's to follow: the gateway speaks to one server only.
     const send = (sent: string | Buffer, again: boolean) =>
       fetchUpstream(url, {
@@ -51,10 +66,17 @@ export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindi
         signal,
       });
 
-    const conversationId = req.header(CONVERSATION_HEADER) || undefined;
+    const stream = (response: Response, relayed: Relayed) => {
+      outgoing.writeHead(response.status, endToEnd(response.headers, DROPPED_FROM_ANSWERS).flat());
+      pump(relayed, outgoing, signal).catch(() => outgoing.destroy());
+      return RESPONSE_ALREADY_SENT;
+    };
+
+    const conversationId = incoming.headers[CONVERSATION_HEADER]?.toString() || undefined;
     const answer = await (carriesHistory(method, url)
-      ? relay(seam, { url, body, conversationId, signal, send }, options)
+      ? relay(seam, { url, body, conversationId, signal, send, stream }, options)
       : send(body, false));
+    if (answer === RESPONSE_ALREADY_SENT) return answer;
     return new Response(answer.body, {
       status: answer.status,
       headers: endToEnd(answer.headers, DROPPED_FROM_ANSWERS),

@@ -12,15 +12,12 @@ const PER_HOP = [
   "upgrade",
 ];
 
-export function endToEnd(headers: Headers, alsoDropped: readonly string[]): Headers {
+export function endToEnd(headers: Iterable<[string, unknown]>, alsoDropped: readonly string[]): [string, string][] {
+  const pairs = [...headers].map(([name, value]): [string, string] => [name, String(value)]);
   const named =
-    headers
-      .get("connection")
-      ?.toLowerCase()
+    pairs
+      .find(([name]) => name === "connection")?.[1]
+      .toLowerCase()
       .split(/\s*,\s*/) ?? [];
-  const kept = new Headers();
-  for (const [name, value] of headers) {
-    if (!PER_HOP.includes(name) && !alsoDropped.includes(name) && !named.includes(name)) kept.append(name, value);
-  }
-  return kept;
+  return pairs.filter(([name]) => !PER_HOP.includes(name) && !alsoDropped.includes(name) && !named.includes(name));
 }

@@ -1,5 +1,7 @@
 import { rawArguments } from "../../../history/heal.js";
-import { type Json, parseRecord, record, string, without } from "../json.js";
+import { type Json, parseRecord, record, string } from "../json.js";
+
+const OWN_FIELDS = new Set(["index", "id", "function"]);
 
 interface Draft {
   id: string;
@@ -42,7 +44,8 @@ export class CallDeltas {
   readonly #byIndex = new Map<unknown, Draft>();
   readonly #byId = new Map<string, Draft>();
 
-  add(delta: Json): void {
+  /** Returns the text that is now held besides. */
+  add(delta: Json): string {
     const { name: givenName, arguments: value } = record(delta.function);
     const id = string(delta.id);
     const name = string(givenName);
@@ -71,10 +74,14 @@ export class CallDeltas {
     draft.renamed = fragment === "" && (draft.renamed || (name !== "" && draft.fragments.length > 0));
     if (fragment !== "") draft.fragments.push(fragment);
     if (value != null && typeof value !== "string") draft.parsed = value;
-    for (const [key, field] of Object.entries(without(delta, "index", "id", "function"))) {
-      if (field != null)
-        draft.rest = { ...draft.rest, [key]: key === "custom" ? joinCustom(draft.rest.custom, field) : field };
+    const others = Object.keys(delta).filter((key) => !OWN_FIELDS.has(key) && delta[key] != null);
+    for (const key of others) {
+      draft.rest = {
+        ...draft.rest,
+        [key]: key === "custom" ? joinCustom(draft.rest.custom, delta.custom) : delta[key],
+      };
     }
+    return id === "" && name === "" && others.length === 0 ? fragment : JSON.stringify(delta);
   }
 
   /** The calls as a whole reply would hold them. */

@@ -126,8 +126,7 @@ export class ChatStream implements StreamTranslator {
       if (content !== delta.content) delta = { ...delta, content };
     }
     if (delta.tool_calls) {
-      this.#out.retain(JSON.stringify(delta.tool_calls));
-      for (const call of records(delta.tool_calls)) state.deltas.add(call);
+      for (const call of records(delta.tool_calls)) this.#out.retain(state.deltas.add(call));
       delta = without(delta, "tool_calls");
     }
     if (!this.#introduced.has(index)) {

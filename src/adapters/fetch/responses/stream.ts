@@ -1,4 +1,5 @@
 import { type Reply, sumUsage } from "../../core/index.js";
+import { UpstreamError } from "../errors.js";
 import { type EventWriter, payloadOf, type ServerEvent } from "../events.js";
 import { type Json, record, records, string } from "../json.js";
 import type { ReplyContext, StreamTranslator } from "../protocol.js";
@@ -15,6 +16,9 @@ interface Item {
   readonly message: OpenMessage | undefined;
   readonly place: Place | undefined;
 }
+
+const identityOf = (item: Json) => item.id ?? item.call_id;
+const isAboutArguments = ({ type }: Json) => string(type).startsWith("response.function_call_arguments.");
 
 const OPENINGS = new Set(["response.created", "response.queued", "response.in_progress"]);
 
@@ -55,7 +59,10 @@ export class ResponsesStream implements StreamTranslator {
       this.#out.forward(event);
       return "failed";
     }
-    if (payload.output_index !== undefined) this.#itemEvent(payload.output_index, payload, event);
+    // Some servers leave the index out.
+    const key = payload.output_index ?? payload.item_id ?? identityOf(record(payload.item));
+    if (key !== undefined || payload.item !== undefined || isAboutArguments(payload))
+      this.#itemEvent(key, payload, event);
     else if (!(this.#firstId !== undefined && OPENINGS.has(type))) this.#shown.send(payload, undefined, event);
     return undefined;
   }
@@ -91,7 +98,7 @@ export class ResponsesStream implements StreamTranslator {
 
   /** Ends the items that were left open, and streams those that appear only in the last event. */
   #catchUp(output: readonly Json[]): void {
-    const known = new Set([...this.#items.values()].map(({ content }) => content.id).filter(Boolean));
+    const known = new Set([...this.#items.values()].map(({ content }) => identityOf(content)).filter(Boolean));
     for (const [index, { content, streamed, done }] of this.#items) {
       if (done) continue;
       const cut = content.type === "message" ? { content: [outputText(streamed)] } : {};
@@ -99,7 +106,7 @@ export class ResponsesStream implements StreamTranslator {
       this.#itemEvent(index, { type: "response.output_item.done", item });
     }
     output.forEach((item, index) => {
-      if (this.#items.has(index) || known.has(item.id)) return;
+      if (this.#items.has(index) || known.has(identityOf(item))) return;
       for (const event of eventsOf(item)) this.#itemEvent(index, event);
     });
   }
@@ -116,7 +123,10 @@ export class ResponsesStream implements StreamTranslator {
       this.#items.set(key, item);
     }
     if (!item || item.done) return;
-    if (string(type).startsWith("response.function_call_arguments.") && item.content.type !== "function_call") return;
+    if (isAboutArguments(payload) && item.content.type !== "function_call") return;
+    if (payload.item !== undefined && record(payload.item).type !== item.content.type) {
+      throw new UpstreamError("The upstream server changed the type of an output item.");
+    }
 
     if (type === "response.output_item.done") this.#end(item, record(payload.item));
     if (type === "response.function_call_arguments.done") item.streamed = string(payload.arguments) || item.streamed;
