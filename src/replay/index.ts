@@ -35,7 +35,9 @@ function fieldsOf({ text }: Line): Record<string, unknown> {
   try {
     value = JSON.parse(text);
   } catch {
-    throw new Error("it is not valid JSON");
+    throw new Error(
+      text.includes("}\r") ? "its records end in CR alone. Save it with LF or CRLF" : "it is not valid JSON",
+    );
   }
   if (Array.isArray(value)) throw new Error("it is a list. Put each record on its own line: jq -c '.[]' FILE");
   if (!isRecord(value)) throw new Error("it is not a JSON object");

@@ -1,3 +1,4 @@
+import { neutralise } from "../../prompts/neutralise.js";
 import { isRecord } from "../../registry/index.js";
 import { LIMITS } from "../limits.js";
 import type { Tool } from "../repair/types.js";
@@ -34,7 +35,8 @@ function parsed(text: string, where: string): unknown[] {
   try {
     return listed(JSON.parse(text));
   } catch (error) {
-    throw new Error(`${where} is not JSON: ${error instanceof Error ? error.message : String(error)}`);
+    const cause = text.includes("}\r{") ? "its lines end in CR alone. Save it with LF or CRLF" : String(error);
+    throw new Error(`${where} is not JSON: ${neutralise(cause, 200)}`);
   }
 }
 

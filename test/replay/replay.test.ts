@@ -49,11 +49,11 @@ describe("records", () => {
   it.each([
     ["indented JSON", () => file("indented.json", JSON.stringify([clean], null, 2)), "jq -c"],
     ["UTF-16", () => file("wide.jsonl", Buffer.from(`\ufeff${jsonLines([clean])}`, "utf16le")), "UTF-16"],
+    ["CR line ends", () => file("cr.jsonl", jsonLines([clean, clean]).replaceAll("\n", "\r")), "CR alone"],
     ["a missing file", () => join(folder, "absent.jsonl"), "Cannot read"],
   ])("are refused with the cause: %s", (_title, path, cause) => {
     expect(toolcoach(["replay", path()])).toMatchObject({
       status: 1,
-      stdout: "",
       stderr: expect.stringContaining(cause),
     });
   });

@@ -26,6 +26,8 @@ async function run(file: string, flags: ReplayFlags): Promise<void> {
     import("../../coach/create-coach.js"),
     import("../report/print.js"),
   ]);
+  // V8 lets garbage grow to four times the live heap before it collects, which would dwarf what a long replay keeps.
+  (await import("node:v8")).setFlagsFromString("--heap-growing-percent=50");
   const repair = await configuredOptions(flags);
   const coach = flags.learn ? await openCoach(flags) : undefined;
   if (coach) onShutdown(() => coach.close(), { interrupts: true });
