@@ -12,7 +12,7 @@ const TARGET_GROWTH = 0.1;
 const ROUND_REQUESTS = 11 * STREAMS;
 const WARM_UP_REQUESTS = 4 * ROUND_REQUESTS;
 const MEMORY_SAMPLES = 10;
-const PACES = { "an event at a time": "", "each reply in one write": "?burst" };
+const PACES = { "an event every 2 ms": "", "each reply in one write": "?burst" };
 
 const { values: flags } = parseArgs({
   options: {

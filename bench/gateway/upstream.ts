@@ -1,10 +1,11 @@
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { finished } from "node:stream/promises";
-import { setImmediate } from "node:timers/promises";
+import { setTimeout } from "node:timers/promises";
 import { MALFORMED_ARGUMENTS, PROSE, VALID_ARGUMENTS } from "./workload.js";
 
 const MALFORMED_EVERY = 10;
+const EVENT_GAP_MS = 2;
 const CALL_ID = "CALL_ID";
 
 function replyEvents(callArguments: string): string[] {
@@ -30,15 +31,16 @@ const valid = replyEvents(VALID_ARGUMENTS);
 const malformed = replyEvents(MALFORMED_ARGUMENTS);
 let served = 0;
 
-// A model that takes no time: it sends its reply an event at a time or, with `?burst`, in one write.
+// Sends its reply an event at a time, as a very fast model would, or with `?burst` at once and in one write.
 const server = createServer(async (request, response) => {
   await finished(request.resume());
   const id = `call_${++served}reply`;
   const events = (served % MALFORMED_EVERY === 0 ? malformed : valid).map((event) => event.replace(CALL_ID, id));
   response.writeHead(200, { "content-type": "text/event-stream" });
-  for (const piece of request.url?.endsWith("?burst") ? [events.join("")] : events) {
+  const burst = request.url?.endsWith("?burst");
+  for (const piece of burst ? [events.join("")] : events) {
     response.write(piece);
-    await setImmediate();
+    if (!burst) await setTimeout(EVENT_GAP_MS);
   }
   response.end();
 });
