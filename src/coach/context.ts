@@ -29,7 +29,10 @@ export interface Context extends Edge {
 }
 
 function storeOf(given: CoachOptions["store"], edge: Edge): { store: Store; folder?: string } {
-  if (typeof given === "object") return { store: given };
+  if (given && typeof given !== "string") {
+    if (typeof given.write === "function") return { store: given };
+    throw new TypeError("`store` must be a folder's path, or a Store.");
+  }
   const folder = given || process.env.TOOLCOACH_STORE || edge.safely(defaultStoreFolder);
   if (folder === undefined) return { store: memoryStore() };
   if (!/^\w{2,}:\/\//.test(folder)) {

@@ -1,8 +1,9 @@
 import { isRecord } from "../../registry/index.js";
-import type { RepairResult, ToolCall, Toolset } from "../repair/types.js";
+import type { Judgement, RepairResult, ToolCall, Toolset } from "../repair/types.js";
 import { AwaitingRun } from "./awaiting-run.js";
 import type { Context } from "./context.js";
 import type { Dialogue } from "./dialogue.js";
+import type { Turn } from "./recovery.js";
 import { addNotesToError, endingOfError, endingOfResult, resultWithNotes } from "./results.js";
 
 export interface CallInfo {
@@ -10,6 +11,10 @@ export interface CallInfo {
   readonly id?: string | undefined;
   /** Why the model's reply ended. With "length", a call that may be incomplete bounces. */
   readonly finishReason?: string | null | undefined;
+  /** Any label that the calls of one reply share, so that parallel bounces do not count as repeats. */
+  readonly turn?: string | number | undefined;
+  /** True when your code made the call, not the model: it is validated, and never repaired, noted or counted. */
+  readonly programmatic?: boolean | undefined;
 }
 
 /** Resolves to the tool's result, with any notes before it, or to a bounce's message. */
@@ -23,12 +28,14 @@ export interface Conversation {
   /** `base` followed by this model's rules, or `base` itself when there are none. The same all through the conversation. */
   systemPrompt(base: string): string;
   /** Repairs and counts a call without running it, for hosts with an approval step. */
-  prepare(call: ToolCall): RepairResult;
+  prepare(call: ToolCall & Pick<CallInfo, "turn">): RepairResult;
   /** Puts repair, notes and counting around the function that runs tools. */
   wrap<Result, Name extends string = string, Args extends object = Record<string, unknown>>(
     executor: (name: Name, args: Args, info?: CallInfo) => Result,
   ): Execute<Awaited<Result>>;
 }
+
+type LabelledCall = ToolCall & { readonly turn?: Turn };
 
 const VALIDATE_ONLY = { repair: false };
 
@@ -42,6 +49,19 @@ function untouched(call: ToolCall): RepairResult | undefined {
   }
 }
 
+let burst: symbol | undefined;
+
+/** Calls that are started together, with nothing awaited in between, can only have come from one reply. */
+function currentBurst(): symbol {
+  if (burst === undefined) {
+    burst = Symbol();
+    void Promise.resolve().then(() => {
+      burst = undefined;
+    });
+  }
+  return burst;
+}
+
 const joinLines = (...lines: string[]) => lines.filter(Boolean).join("\n");
 
 export function createConversation(context: Context, dialogue: Dialogue, toolset: Toolset): Conversation {
@@ -49,18 +69,22 @@ export function createConversation(context: Context, dialogue: Dialogue, toolset
   /** Notes that a result could not carry. The next one brings them. */
   let owed = "";
 
-  function prepareCounted(call: ToolCall): RepairResult {
-    const judgement = toolset.judge(call, judgeOptions);
-    if (dialogue.countIfRoutine(judgement)) return judgement.result;
-    const counted = dialogue.count(judgement);
+  function count(judgement: Judgement, turn: Turn): RepairResult {
+    const counted = dialogue.count(judgement, turn);
     const { result } = counted.judgement;
     if (result.outcome === "repaired" || counted.notes !== "") AwaitingRun.attach(result, counted);
     return result;
   }
 
-  const prepare = context.settings.enabled
-    ? prepareCounted
-    : (call: ToolCall) => untouched(call) ?? toolset.judge(call, judgeOptions).result;
+  function prepareCounted(call: LabelledCall): RepairResult {
+    const judgement = toolset.judge(call, judgeOptions);
+    return dialogue.countIfRoutine(judgement) ? judgement.result : count(judgement, call.turn);
+  }
+
+  const { enabled } = context.settings;
+  const validate = (call: ToolCall) =>
+    (enabled ? undefined : untouched(call)) ?? toolset.judge(call, VALIDATE_ONLY).result;
+  const prepare = enabled ? prepareCounted : validate;
 
   async function run(prepared: RepairResult, execute: (name: string, args: object) => unknown): Promise<unknown> {
     if (prepared.outcome === "bounced") return prepared.message;
@@ -91,15 +115,24 @@ export function createConversation(context: Context, dialogue: Dialogue, toolset
       rawArguments?: unknown,
       info?: CallInfo,
     ): Promise<Awaited<Result> | string> => {
+      const extra: [CallInfo?] = info ? [info] : [];
+      // The name is one of the tools', and the arguments have passed its schema.
+      const execute = (name: string, args: object) => executor(name as Name, args as Args, ...extra);
       const call =
         typeof first === "object" && first !== null
           ? first
-          : { name: first, arguments: rawArguments, finishReason: info?.finishReason };
+          : {
+              name: first,
+              arguments: rawArguments,
+              finishReason: info?.finishReason,
+              turn: info?.turn ?? currentBurst(),
+            };
+      if (info?.programmatic) {
+        const checked = validate(call);
+        return checked.outcome === "bounced" ? checked.message : await execute(checked.name, checked.arguments);
+      }
       // A bare call object from plain JavaScript has not been judged, so it must not run as if it had.
-      const prepared = "outcome" in call ? call : prepare(call);
-      const extra: [CallInfo?] = info ? [info] : [];
-      // The name is one of the tools', and the arguments have passed its schema.
-      const result = await run(prepared, (name, args) => executor(name as Name, args as Args, ...extra));
+      const result = await run("outcome" in call ? call : prepare(call), execute);
       return result as Awaited<Result> | string;
     };
   }

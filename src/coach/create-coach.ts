@@ -46,6 +46,7 @@ export function createCoach(options: CoachOptions = {}): Coach {
   const dialogues = new Dialogues(context);
   const coach: Coach = {
     async conversation({ model, tools, endpoint, id }) {
+      if (!Array.isArray(tools)) throw new TypeError("`tools` must be a list of { name, inputSchema }.");
       const toolset = createToolset(tools, context.repairOptions);
       return createConversation(context, await dialogues.open({ model, tools, endpoint, id }), toolset);
     },

@@ -22,6 +22,7 @@ function createSession(context: Context, dialogues: Dialogues, dialogue: Dialogu
   const { repair, enabled } = context.settings;
   const judgeOptions: JudgeOptions = { repair };
   const { ledger } = dialogue;
+  let turn = Symbol();
   return {
     toolset,
     judgeOptions,
@@ -29,7 +30,7 @@ function createSession(context: Context, dialogues: Dialogues, dialogue: Dialogu
     systemPrompt: (base) => dialogue.systemPrompt(base),
     bindId: (id) => dialogues.bind(dialogue, id),
     review(call, options) {
-      const counted = dialogue.count(toolset.judge(call, repair ? options : { ...options, repair }));
+      const counted = dialogue.count(toolset.judge(call, repair ? options : { ...options, repair }), turn);
       const { judgement, notes } = counted;
       return { judgement, notes, ticket: judgement.result.outcome === "bounced" ? "" : ticketOf(counted) };
     },
@@ -39,6 +40,7 @@ function createSession(context: Context, dialogues: Dialogues, dialogue: Dialogu
     },
     count(what) {
       if (!enabled) return;
+      if (what === "retry") turn = Symbol();
       ledger.add("total", [], { [what]: 1 });
       if (what === "textParsed" || what === "textParseFailure") {
         ledger.revise(afterParse(ledger.profile, what === "textParsed"));

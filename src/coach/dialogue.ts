@@ -9,7 +9,7 @@ import { bounded } from "./identity.js";
 import type { Ledger } from "./ledger.js";
 import { ModeSums } from "./mode-sums.js";
 import { NO_NOTES, NoteGiver } from "./note-giver.js";
-import { Recovery } from "./recovery.js";
+import { Recovery, type Turn } from "./recovery.js";
 import type { Ending } from "./seam.js";
 import { countShape, Tally } from "./tally.js";
 
@@ -47,7 +47,8 @@ export class Dialogue {
   readonly #notes: NoteGiver;
   readonly #recovery: Recovery;
   readonly #shownRules: readonly string[];
-  readonly #inspectsCleanCalls: boolean;
+  /** The tally that the last valid call bumped, while nothing but that is due for the next. */
+  #routine: Tally | undefined;
 
   constructor(
     private readonly context: Context,
@@ -65,7 +66,6 @@ export class Dialogue {
     this.#notes = new NoteGiver(context, ledger, () => this.post());
     this.#recovery = new Recovery(context, ledger);
     this.#shownRules = shown.map(({ mode }) => mode);
-    this.#inspectsCleanCalls = context.settings.suspectNotes;
   }
 
   /** Counts the conversation itself. Not for one that is resumed. */
@@ -84,17 +84,24 @@ export class Dialogue {
 
   /** The valid path: no clock, no allocation. False means that the call needs `count` instead. */
   countIfRoutine({ tool, result }: Judgement): boolean {
-    if (result.outcome !== "clean" || this.#inspectsCleanCalls || this.#recovery.streaks.size > 0) return false;
-    const tally = this.#tallies.get(tool);
+    if (result.outcome !== "clean") return false;
+    const tally = this.#routine !== undefined && this.#routine.tool === tool ? this.#routine : this.#findRoutine(tool);
     if (tally === undefined) return false;
     tally.clean++;
     this.#totals.clean++;
     return true;
   }
 
+  #findRoutine(tool: KnownTool | undefined): Tally | undefined {
+    if (this.context.settings.suspectNotes || this.#recovery.streaks.size > 0) return undefined;
+    this.#routine = this.#tallies.get(tool);
+    return this.#routine;
+  }
+
   /** Counts any call, and works out what to tell the model. Never throws. */
-  count(judgement: Judgement): Counted {
-    const counted = this.context.settings.enabled ? this.context.safely(() => this.#count(judgement)) : undefined;
+  count(judgement: Judgement, turn: Turn): Counted {
+    const { settings, safely } = this.context;
+    const counted = settings.enabled ? safely(() => this.#count(judgement, turn)) : undefined;
     return counted ?? { judgement, notes: "", tool: judgement.result.name, modes: [], handle: "" };
   }
 
@@ -118,6 +125,7 @@ export class Dialogue {
   post(): void {
     const tallies = [...this.#tallies.values()];
     this.#tallies.clear();
+    this.#routine = undefined;
     const modeSums = new ModeSums();
     for (const tally of tallies) {
       const chances = tally.chances();
@@ -128,7 +136,7 @@ export class Dialogue {
     modeSums.post(this.ledger);
   }
 
-  #count(judgement: Judgement): Counted {
+  #count(judgement: Judgement, turn: Turn): Counted {
     const { result, tool } = judgement;
     const at = this.context.now();
     const modes = modesIn(judgement);
@@ -142,15 +150,16 @@ export class Dialogue {
     }
 
     if (result.outcome === "bounced") {
-      this.context.telemetry.call(this.source, judgement, { notes: [], rules: this.#shownRules });
+      this.#routine = undefined;
+      this.context.telemetry.call(at, this.source, judgement, { notes: [], rules: this.#shownRules });
       countShape(this.ledger, judgement, result, at);
-      const bounce = this.recorded ? result : this.#recovery.bounced(judgement, result, this.source);
+      const bounce = this.recorded ? result : this.#recovery.bounced(judgement, result, this.source, turn);
       return { judgement: { ...judgement, result: bounce }, notes: "", tool: "", modes: [], handle: "" };
     }
-    if (this.#recovery.streaks.size > 0) this.#recovery.ran(tool);
+    if (this.#recovery.streaks.size > 0) this.#recovery.ran(tool, turn);
     const notes = (!this.recorded && this.context.safely(() => this.#notes.notesFor(judgement, modes))) || NO_NOTES;
     const taught = { notes: notes.modes, rules: this.#shownRules };
-    const handle = result.outcome === "clean" ? "" : this.context.telemetry.call(this.source, judgement, taught);
+    const handle = result.outcome === "clean" ? "" : this.context.telemetry.call(at, this.source, judgement, taught);
     return { judgement, notes: notes.text, tool: result.name, modes, handle };
   }
 

@@ -1,6 +1,7 @@
 import { emitWarning } from "../repair/toolset.js";
 
 const MAX_WARNINGS = 200;
+const CLOCK_TOPIC = "clock";
 
 /** The clock and the warning channel, made safe: both come from the application, and neither may fail a call. */
 export interface Edge {
@@ -26,19 +27,21 @@ export function createEdge(clock = () => Date.now(), onWarning: (message: string
     }
   }
 
-  function safely<Result>(work: () => Result): Result | undefined {
+  function safely<Result>(work: () => Result, topic?: string): Result | undefined {
     try {
       return work();
     } catch (error) {
-      warn(`Some teaching or counting was skipped: ${messageOf(error)}. Tool calls are not affected.`);
+      warn(`Some teaching or counting was skipped: ${messageOf(error)}. Tool calls are not affected.`, topic);
       return undefined;
     }
   }
 
   function now(): number {
-    const time = safely(clock);
+    const time = safely(clock, CLOCK_TOPIC);
     // Whole milliseconds within the range of a Date, which every back end and report can hold.
-    return typeof time === "number" && Math.abs(time) <= 8e15 ? Math.floor(time) : Date.now();
+    if (typeof time === "number" && Math.abs(time) <= 8e15) return Math.floor(time);
+    warn("`now` did not give epoch milliseconds, so the system's clock is used.", CLOCK_TOPIC);
+    return Date.now();
   }
 
   return { now, warn, safely };

@@ -1,5 +1,6 @@
 import type { Fix, Judgement, KnownTool } from "../repair/types.js";
 import { isNoteDue, isSilenced, MAX_NOTES, noteLine, suspectNote, suspectsIn } from "../teaching/index.js";
+import { fixesAlike } from "../telemetry/index.js";
 import type { Context } from "./context.js";
 import type { Ledger } from "./ledger.js";
 
@@ -24,7 +25,6 @@ interface Throttle {
 }
 
 const isChoice = ({ chosen }: Fix) => chosen !== undefined;
-const readsAlike = (a: Fix, b: Fix) => a.path === b.path && a.sent === b.sent && a.ran === b.ran;
 
 /** Decides which notes one conversation gets. */
 export class NoteGiver {
@@ -55,14 +55,16 @@ export class NoteGiver {
       const throttle = modes.includes(mode) ? undefined : this.#takeTurn(tool, mode, lines.length);
       const fix = throttle && fixes.find((each) => each.mode === mode);
       if (!fix) continue;
-      if (!throttle.last || !readsAlike(throttle.last.fix, fix)) {
+      if (!throttle.last || !fixesAlike(throttle.last.fix, fix)) {
         throttle.last = { fix, line: noteLine(this.#sentence(tool, fix)) };
       }
       lines.push(throttle.last.line);
       modes.push(mode);
     }
-    for (const [kind, field] of settings.suspectNotes ? suspectsIn(tool, result.arguments) : []) {
-      if (this.#takeTurn(tool, kind, lines.length)) lines.push(noteLine(suspectNote(kind, tool.name, field)));
+    if (settings.suspectNotes) {
+      for (const [kind, field] of suspectsIn(tool, result.arguments)) {
+        if (this.#takeTurn(tool, kind, lines.length)) lines.push(noteLine(suspectNote(kind, tool.name, field)));
+      }
     }
     if (lines.length === 0) return NO_NOTES;
 

@@ -61,9 +61,15 @@ function textCallsFrom(option: CoachOptions["textCalls"], on: boolean): Settings
   return (model) => (on ? (byModel.get(model) ?? forAll) : "off");
 }
 
+const OPTION_TYPES = { host: "string", now: "function", onEvent: "function", onWarning: "function" };
+
 /** Throws on a developer's mistake. */
 export function settingsOf(options: CoachOptions): Settings {
-  const { failures = [] } = options;
+  for (const [name, type] of Object.entries(OPTION_TYPES)) {
+    const given = Reflect.get(options, name);
+    if (given !== undefined && typeof given !== type) throw new TypeError(`\`${name}\` must be a ${type}.`);
+  }
+  const failures = options.failures ?? [];
   if (!failures.every(({ pattern, guidance }) => pattern instanceof RegExp && typeof guidance === "string")) {
     throw new TypeError("Each of `failures` needs a RegExp `pattern` and a `guidance` sentence.");
   }

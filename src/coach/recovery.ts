@@ -16,10 +16,22 @@ import type { Ending } from "./seam.js";
 
 const MAX_STREAKS = 100;
 
+/** The same for the calls of one reply. Undefined makes a call a reply of its own. */
+export type Turn = string | number | symbol | undefined;
+
+interface Streak {
+  readonly fingerprint: string;
+  readonly count: number;
+  readonly turn: Turn;
+}
+
+/** The model wrote a bounced call's siblings before it saw the bounce, so they are neither repeats nor next tries. */
+const isSibling = (streak: Streak, turn: Turn) => turn !== undefined && turn === streak.turn;
+
 /** Follows one conversation's bounces and failures, to help a model that is going round in circles. */
 export class Recovery {
   /** The bounces that await their next try, by tool name. Unknown tools share the key `undefined`. */
-  readonly streaks = new Map<string | undefined, { readonly fingerprint: string; readonly count: number }>();
+  readonly streaks = new Map<string | undefined, Streak>();
   #lastFailure: string | undefined;
 
   constructor(
@@ -27,20 +39,25 @@ export class Recovery {
     private readonly ledger: Ledger,
   ) {}
 
-  /** A call that can run is the next try after a bounce on its tool, or on a name that matched none. */
-  ran(tool: KnownTool | undefined): void {
-    const recovered = Number(this.streaks.delete(tool?.name)) + Number(this.streaks.delete(undefined));
-    if (recovered > 0) this.ledger.add("total", [], { recovered });
+  /** A later call that can run is the next try after a bounce on its tool, or on a name that matched none. */
+  ran(tool: KnownTool | undefined, turn: Turn): void {
+    for (const name of [tool?.name, undefined]) {
+      const streak = this.streaks.get(name);
+      if (!streak || isSibling(streak, turn)) continue;
+      this.streaks.delete(name);
+      this.ledger.add("total", [], { recovered: 1 });
+    }
   }
 
   /** Returns the bounce, with more to say if it is a repeat. */
-  bounced(judgement: Judgement, bounce: Bounce, source: EventSource): Bounce {
+  bounced(judgement: Judgement, bounce: Bounce, source: EventSource, turn: Turn): Bounce {
     const { fingerprint } = bounce;
     const tool = judgement.tool?.name;
     const previous = this.streaks.get(tool);
+    if (previous && isSibling(previous, turn)) return bounce;
     const count = previous?.fingerprint === fingerprint ? previous.count + 1 : 1;
     if (this.streaks.size >= MAX_STREAKS) this.streaks.clear();
-    this.streaks.set(tool, { fingerprint, count });
+    this.streaks.set(tool, { fingerprint, count, turn });
 
     if (previous) this.ledger.add("total", [], { unrecovered: 1, escalations: count > 1 ? 1 : 0 });
     if (count >= STUCK_AFTER) this.context.telemetry.stuck(source, judgement, count);

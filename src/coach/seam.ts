@@ -46,7 +46,7 @@ export type ProbeVerdict =
 export type TextSetting =
   { readonly mode: "off" | "extract" } | { readonly mode: "protocol"; readonly variant: PrimerVariant };
 
-/** One conversation, as an adapter sees it. */
+/** One request of a conversation, as an adapter sees it. Its calls are one reply's, until a "retry" is counted. */
 export interface Session {
   readonly toolset: Toolset;
   /** How to judge old calls without counting them: carries the repair kill switch. */

@@ -1,11 +1,11 @@
 import { dayOf } from "../../store/index.js";
+import { faultsInWords } from "../health/fault-words.js";
 import type { Bounce, Judgement, KnownTool } from "../repair/types.js";
 import { bounded } from "./identity.js";
 import type { Ledger } from "./ledger.js";
 
 /** A call with thousands of faults says no more about its fields than the first few do. */
 const MAX_FIELDS_PER_CALL = 16;
-const MAX_SUMMARISED_FAULTS = 3;
 
 interface Firings {
   fired: number;
@@ -21,20 +21,14 @@ interface FieldCount {
   call: number;
 }
 
-const withoutPositions = (path: string) => (path.lastIndexOf("/") > 0 ? path.replace(/\/\d+(?=\/|$)/g, "/*") : path);
+const firstOf = <Item>(items: readonly Item[]) =>
+  items.length > MAX_FIELDS_PER_CALL ? items.slice(0, MAX_FIELDS_PER_CALL) : items;
 
-function summaryOf({ faults }: Judgement): string {
-  const lines = faults.slice(0, MAX_FIELDS_PER_CALL).map(({ path, kind, expected, received }) => {
-    const typesTell = expected && received && expected !== received && kind !== "unknown-tool";
-    const what = typesTell ? `${kind} (${received} for ${expected})` : kind;
-    return path ? `${withoutPositions(path)}: ${what}` : what;
-  });
-  return bounded([...new Set(lines)].slice(0, MAX_SUMMARISED_FAULTS).join("; "));
-}
+const withoutPositions = (path: string) => (path.includes("/", 1) ? path.replace(/\/\d+(?=\/|$)/g, "/*") : path);
 
 export function countShape(ledger: Ledger, judgement: Judgement, { fingerprint, reason }: Bounce, at: number): void {
   const tool = bounded(judgement.tool?.name ?? "");
-  ledger.add("shape", [fingerprint, tool, reason, summaryOf(judgement)], { bounced: 1, at });
+  ledger.add("shape", [fingerprint, tool, reason, bounded(faultsInWords(judgement.faults))], { bounced: 1, at });
 }
 
 /** One conversation's latest calls to one tool, on one day. Cheap to bump; `post` turns it into rows later. */
@@ -64,8 +58,8 @@ export class Tally {
         firings.at = at;
       } else this.firings.set(mode, { fired: 1, at });
     }
-    for (const { path, mode } of fixes.slice(0, MAX_FIELDS_PER_CALL)) this.#countField(path, mode, outcome);
-    for (const { path, kind } of faults.slice(0, MAX_FIELDS_PER_CALL)) this.#countField(path, kind, outcome);
+    for (const { path, mode } of firstOf(fixes)) this.#countField(path, mode, outcome);
+    if (outcome === "bounced") for (const { path, kind } of firstOf(faults)) this.#countField(path, kind, outcome);
   }
 
   /** For each mode, the calls that could have had its fault. A call that had it could, whatever the schema suggests. */

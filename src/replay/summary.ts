@@ -1,3 +1,4 @@
+import { faultsInWords } from "../health/fault-words.js";
 import type { Column } from "../health/report/tables.js";
 import { stacked, type Terminal, tableLines, wrap } from "../health/text/layout.js";
 import { counted, figure, listed, percent } from "../health/words.js";
@@ -66,13 +67,8 @@ function byMode(tally: Tally, terminal: Terminal): string[] {
   return tableLines(terminal, columns, commonestFirst(calls));
 }
 
-function described({ event: { tool, reason, faults } }: Shape): string {
-  const details = faults.map(({ path, kind, expected, received }) => {
-    const types = kind === "type" ? ` (${received} for ${expected})` : "";
-    return `${kind}${path && ` at ${path}`}${types}`;
-  });
-  return `${tool === null ? "" : `${tool}: `}${listed(details, 2) || reason}`;
-}
+const described = ({ event: { tool, reason, faults } }: Shape) =>
+  `${tool === null ? "" : `${tool} `}${faultsInWords(faults) || reason}`;
 
 function byShape(tally: Tally, terminal: Terminal): string[] {
   const columns: Column<Shape>[] = [

@@ -1,6 +1,5 @@
 import type { Judgement } from "../repair/types.js";
-import { callEvent } from "../telemetry/call-event.js";
-import type { BounceEvent } from "../telemetry/index.js";
+import { bounceEvent } from "../telemetry/call-event.js";
 import type { LoggedCall } from "./entry.js";
 
 export interface Outcomes {
@@ -26,11 +25,7 @@ const MAX_MODES = 200;
 const MAX_SHAPES = 10_000;
 const OTHERS = "(others)";
 
-/** The event that a coach would have logged for a bounce, with nothing about this machine or this moment. */
-export function bounceEvent(model: string, judgement: Judgement): BounceEvent | undefined {
-  const event = callEvent(0, { host: "", endpoint: "", model, conversation: "" }, judgement, { notes: [], rules: [] });
-  return event.type === "bounce" ? event : undefined;
-}
+const NOWHERE = { host: "", endpoint: "", conversation: "" };
 
 export class Tally {
   lines = 0;
@@ -47,7 +42,7 @@ export class Tally {
     const { result } = judgement;
     this.count(model, result.outcome, result.outcome === "repaired" ? result.repairs : []);
     return result.outcome === "bounced"
-      ? this.group(line, result.fingerprint, () => bounceEvent(model, judgement))
+      ? this.group(line, result.fingerprint, () => bounceEvent(0, { ...NOWHERE, model }, judgement, result))
       : undefined;
   }
 
@@ -72,18 +67,17 @@ export class Tally {
     }
   }
 
-  private group(line: number, fingerprint: string, describe: () => Shape["event"] | undefined): Shape | undefined {
+  private group(line: number, fingerprint: string, describe: () => Shape["event"]): Shape | undefined {
     const known = this.shapes.get(fingerprint);
     if (known) {
       known.count += 1;
       return undefined;
     }
-    const event = this.shapes.size < MAX_SHAPES ? describe() : undefined;
-    if (!event) {
+    if (this.shapes.size >= MAX_SHAPES) {
       this.ungrouped += 1;
       return undefined;
     }
-    const shape = { count: 1, firstLine: line, event };
+    const shape = { count: 1, firstLine: line, event: describe() };
     this.shapes.set(fingerprint, shape);
     return shape;
   }

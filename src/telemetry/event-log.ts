@@ -1,6 +1,6 @@
 import { appendRotating } from "../../store/file/rotating-file.js";
 import { deferred } from "./deferred.js";
-import type { CoachEvent } from "./events.js";
+import type { Report } from "./report.js";
 
 const FLUSH_DELAY_MS = 1000;
 const ROTATE_AT_BYTES = 4 * 1024 * 1024;
@@ -9,13 +9,13 @@ const MAX_BUFFERED = 32_768;
 const EVENTS_PER_WRITE = 512;
 
 export interface EventLog {
-  add(event: CoachEvent): void;
+  add(event: Report): void;
   flush(): void;
 }
 
 /** A JSON Lines file that several processes may share. When full it becomes `FILE.1`, replacing the last one. */
 export function eventLog(file: string, warn: (message: string) => void): EventLog {
-  let buffer: CoachEvent[] = [];
+  let buffer: Report[] = [];
   const later = deferred(FLUSH_DELAY_MS, flush);
 
   function flush(): void {
@@ -25,7 +25,7 @@ export function eventLog(file: string, warn: (message: string) => void): EventLo
     buffer = [];
     try {
       for (let start = 0; start < events.length; start += EVENTS_PER_WRITE) {
-        const lines = events.slice(start, start + EVENTS_PER_WRITE).map((event) => `${JSON.stringify(event)}\n`);
+        const lines = events.slice(start, start + EVENTS_PER_WRITE).map((event) => `${event.json()}\n`);
         appendRotating(file, lines.join(""), ROTATE_AT_BYTES);
       }
     } catch (error) {
@@ -33,7 +33,7 @@ export function eventLog(file: string, warn: (message: string) => void): EventLo
     }
   }
 
-  function add(event: CoachEvent): void {
+  function add(event: Report): void {
     if (buffer.push(event) >= 2 * MAX_BUFFERED) buffer = buffer.slice(MAX_BUFFERED);
     later.schedule();
   }

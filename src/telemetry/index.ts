@@ -2,13 +2,16 @@ import { neutralise } from "../../prompts/neutralise.js";
 import { type ProfileKey, profileId } from "../../store/format.js";
 import type { LifeEvent } from "../../store/index.js";
 import type { Judgement } from "../repair/types.js";
-import { callEvent, type EventSource, type Taught } from "./call-event.js";
+import { bounceEvent, type EventSource, type Taught } from "./call-event.js";
 import { eventLog } from "./event-log.js";
 import type { CoachEvent } from "./events.js";
+import { RepairReport, type Report, repairReports, reportOf } from "./report.js";
 import { unsettled } from "./unsettled.js";
 
 export type { EventSource, Taught } from "./call-event.js";
 export type { BounceEvent, CoachEvent, RepairEvent, RuleEvent, StuckEvent } from "./events.js";
+
+export { fixesAlike } from "./report.js";
 
 export type EventListener = (event: CoachEvent) => unknown;
 
@@ -30,7 +33,7 @@ export interface CallTotals extends ProfileKey {
 /** No method throws. */
 export interface Telemetry {
   /** Reports a repaired or bounced call. Returns the handle for `settle`, or "" when there is nothing to settle. */
-  call(source: EventSource, judgement: Judgement, taught: Taught): string;
+  call(at: number, source: EventSource, judgement: Judgement, taught: Taught): string;
   /** Says how a repaired call ended, which releases its event. An unknown or used handle is ignored. */
   settle(handle: string, succeeded: boolean | undefined): void;
   /** Reports that a call has bounced in the same way several times in a row. */
@@ -59,6 +62,7 @@ export function createTelemetry({ now, warn, onEvent, logFile }: TelemetryOption
   const log = logFile === undefined ? undefined : eventLog(logFile, warn);
   const watchers = new Set<EventListener>(debug ? [print] : []);
   const waiting = unsettled(deliver);
+  const repairReport = repairReports();
   const totals = new Map<string, CallTotals>();
   let listenerFailed = false;
 
@@ -79,19 +83,19 @@ export function createTelemetry({ now, warn, onEvent, logFile }: TelemetryOption
     }
   }
 
-  function deliver(event: CoachEvent): void {
-    log?.add(event);
-    if (onEvent) tell(onEvent, event);
+  function deliver(made: Report): void {
+    log?.add(made);
+    if (onEvent) tell(onEvent, made.event());
   }
 
-  function report(build: () => CoachEvent): string {
+  function report(build: () => Report): string {
     const delivers = log !== undefined || onEvent !== undefined;
     if (!delivers && watchers.size === 0) return "";
     try {
-      const event = build();
-      for (const watcher of watchers) tell(watcher, event);
-      if (delivers && event.type === "repair") return waiting.hold(event);
-      deliver(event);
+      const made = build();
+      if (watchers.size > 0) for (const watcher of watchers) tell(watcher, made.event());
+      if (delivers && made instanceof RepairReport) return waiting.hold(made);
+      deliver(made);
     } catch (error) {
       warn(`An event could not be reported: ${String(error)}`);
     }
@@ -114,16 +118,23 @@ export function createTelemetry({ now, warn, onEvent, logFile }: TelemetryOption
   }
 
   return {
-    call: (source, judgement, taught) => report(() => callEvent(now(), source, judgement, taught)),
+    call(at, source, judgement, taught) {
+      const { result } = judgement;
+      return report(() =>
+        result.outcome === "bounced"
+          ? reportOf(bounceEvent(at, source, judgement, result, taught.rules))
+          : repairReport(at, source, judgement, taught),
+      );
+    },
     settle: waiting.settle,
     stuck(source, { tool, result }, bounces) {
       if (result.outcome !== "bounced") return;
       const call = { conversation: source.conversation, tool: tool?.name ?? null, fingerprint: result.fingerprint };
-      report(() => ({ type: "stuck", ...common(source), ...call, bounces }));
+      report(() => reportOf({ type: "stuck", ...common(source), ...call, bounces }));
     },
     rule(key, mode, change) {
       if (change !== "graduated" && change !== "reworded" && change !== "retired" && change !== "parked") return;
-      report(() => ({ type: "rule", ...common(key), mode, change }));
+      report(() => reportOf({ type: "rule", ...common(key), mode, change }));
     },
     totalsOf,
     totals: () => totals.values(),

@@ -1,12 +1,12 @@
 import { deferred } from "./deferred.js";
-import type { RepairEvent } from "./events.js";
+import type { RepairReport } from "./report.js";
 
 const SWEEP_MS = 30_000;
 const CAPACITY = 2048;
 
 export interface Unsettled {
   /** Returns the handle for `settle`. */
-  hold(event: RepairEvent): string;
+  hold(event: RepairReport): string;
   settle(handle: string, succeeded: boolean | undefined): void;
   releaseAll(): void;
 }
@@ -15,11 +15,11 @@ export interface Unsettled {
  * Holds the events of repaired calls until their tools end, and releases each exactly once. A call may be refused,
  * hang, or end in another process, so an event that has waited through two sweeps goes out with its ending unknown.
  */
-export function unsettled(release: (event: RepairEvent) => void): Unsettled {
+export function unsettled(release: (event: RepairReport) => void): Unsettled {
   // Handles travel in tickets, so one made by another process must match nothing here.
   const prefix = `${Math.random().toString(36).slice(2, 10)}-`;
   /** Events are numbered, and those from `oldest` up to `next` are at their number modulo the capacity. */
-  const ring: (RepairEvent | undefined)[] = [];
+  const ring: (RepairReport | undefined)[] = [];
   let oldest = 0;
   let next = 0;
   let nextAtLastSweep = 0;
@@ -48,7 +48,7 @@ export function unsettled(release: (event: RepairEvent) => void): Unsettled {
     releaseBefore(next);
   }
 
-  function hold(event: RepairEvent): string {
+  function hold(event: RepairReport): string {
     while (next - oldest >= CAPACITY) releaseOne(oldest++, null);
     ring[next % CAPACITY] = event;
     later.schedule();

@@ -1,5 +1,7 @@
+import { wrapFetch } from "toolcoach/fetch";
 import { describe, expect, it } from "vitest";
-import { missingPath, notesIn, read, send, setUp, valid } from "./helpers.js";
+import { scriptedServer } from "../support/scripted-server.js";
+import { missingPath, notesIn, read, send, setUp, tools, valid } from "./helpers.js";
 
 describe("a repeated bounce", () => {
   it("gains the schema and an example, then a plea to stop and an event", async () => {
@@ -22,6 +24,54 @@ describe("a repeated bounce", () => {
       chat.prepare(between);
       expect(chat.prepare(missingPath).message).toBe(message);
     }
+  });
+});
+
+describe("parallel calls", () => {
+  const reply = [missingPath, missingPath, valid, missingPath];
+  const ways = {
+    "started together": (chat) => Promise.all(reply.map((call) => chat.wrap(() => "ok")(call.name, call.arguments))),
+    "run in turn under one label": async (chat, turn) => {
+      for (const call of reply) await chat.wrap(() => "ok")(call.name, call.arguments, { turn });
+    },
+    "prepared under one label": (chat, turn) => reply.map((call) => chat.prepare({ ...call, turn })),
+  };
+
+  it.each(Object.keys(ways))("%s are neither repeats nor next tries", async (way) => {
+    const { open, events, model } = setUp();
+    const chat = await open();
+    await ways[way](chat, 0);
+    expect(events.map(({ type }) => type)).toEqual(["bounce", "bounce", "bounce"]);
+    expect((await model()).afterBounce).toEqual({ recovered: 0, unrecovered: 0, escalations: 0 });
+    for (const turn of [1, 2]) await ways[way](chat, turn);
+    expect(events.filter(({ type }) => type === "stuck")).toMatchObject([{ bounces: 3 }]);
+  });
+
+  it("are known to an adapter by the reply that they came in", async () => {
+    const { coach, events } = setUp();
+    const bad = { name: "read", arguments: "{}" };
+    const server = await scriptedServer([{ calls: [bad, bad, bad] }, { calls: [bad] }]);
+    const offered = tools.map(({ name, inputSchema }) => ({
+      type: "function",
+      function: { name, parameters: inputSchema },
+    }));
+    const body = JSON.stringify({ model: "m", tools: offered, messages: [{ role: "user", content: "Go." }] });
+    await wrapFetch(coach)(`${server.url}/chat/completions`, { method: "POST", body });
+    expect(server.requests.map(({ text }) => text.includes("same reason before"))).toEqual([false, false, true]);
+    expect(events.map(({ type }) => type)).toEqual(["bounce", "bounce", "bounce", "bounce"]);
+  });
+});
+
+describe("a call that the program made", () => {
+  it("is validated, and neither repaired, noted nor counted", async () => {
+    const { open, events, model } = setUp();
+    const execute = (await open()).wrap((_, args) => args);
+    const programmatic = true;
+    const noOp = { old_str: "a", new_str: "a" };
+    expect(await execute("edit", noOp, { programmatic })).toBe(noOp);
+    expect(await execute("read", { path: "a", limit: "5" }, { programmatic })).toMatch(/not run.*`limit`/s);
+    expect(await execute("READ", valid.arguments, { programmatic })).toContain("no tool called");
+    expect({ events, calls: (await model()).calls }).toEqual({ events: [], calls: 0 });
   });
 });
 

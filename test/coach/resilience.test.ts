@@ -140,3 +140,36 @@ describe.each(["option", "variable"])("kill switches by %s", (way) => {
     expect(notesIn(await (await open()).wrap(() => "ok")("read", quotedNumber.arguments))).toHaveLength(1);
   });
 });
+
+describe("a developer's mistake", () => {
+  it.each([
+    [{ store: new URL("file:///tmp/store") }, /`store` must be a folder's path, or a Store/],
+    [{ store: "redis://user:secret@127.0.0.1" }, /^(?!.*secret).*redisStore\(url\)/],
+    [{ host: 5 }, /`host` must be a string/],
+    [{ now: Date.now() }, /`now` must be a function/],
+  ])("in the options is named at once: %#", (options, message) => {
+    expect(() => setUp(options)).toThrow(message);
+  });
+
+  it("in the clock or the tools is named too", async () => {
+    const { open, teach, warnings } = setUp({ now: () => new Date() });
+    await teach();
+    expect(warnings).toEqual([expect.stringContaining("epoch milliseconds")]);
+    await expect(open({ tools: undefined })).rejects.toThrow("`tools` must be a list");
+  });
+});
+
+it("words each kind of bounce plainly in health", async () => {
+  const { open, model } = setUp();
+  const chat = await open();
+  for (const sent of ['{"path": "a', "so", { limit: "x" }, { path: "a", order: "up" }])
+    chat.prepare({ name: "read", arguments: sent });
+  chat.prepare({ name: "nope" });
+  expect((await model()).unrepaired.map(({ summary }) => summary).sort()).toEqual([
+    "/limit: string for integer, /path: missing",
+    "/order: not an allowed value",
+    "cut off",
+    "no such tool",
+    "not JSON",
+  ]);
+});

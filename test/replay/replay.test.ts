@@ -144,7 +144,7 @@ describe("the summary", () => {
     expect(stdout).toContain("Replayed 4 calls from 4 lines: 1 (25.0%) clean, 1 (25.0%) repaired, 2 (50.0%) bounced.");
     expect(stdout).toMatch(/^small +4 .* numberFromString$/m);
     expect(stdout).toMatch(/^numberFromString +1 +small$/m);
-    expect(stdout).toMatch(/ 2 +3 +open_note: missing at \/path/);
+    expect(stdout).toMatch(/ 2 +3 +open_note \/path: missing/);
   });
 
   it("prints names as text", () => {

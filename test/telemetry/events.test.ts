@@ -42,6 +42,22 @@ describe("events", () => {
     expect(events).toEqual([first, { ...first, taught: { notes: [], rules: [] }, succeeded: false }]);
   });
 
+  it("of alike repairs stay apart, whatever a listener does to them", async () => {
+    const folder = temporaryFolder();
+    const seen = [];
+    const onEvent = (event) => event.type === "repair" && seen.push(event.repairs.pop().path);
+    const inputSchema = { type: "object", properties: { a: { type: "integer" }, b: { type: "integer" } } };
+    const tools = ["one", "two"].map((name) => ({ name, inputSchema }));
+    const { coach, chat } = await coaching({ store: folder, onEvent, notes: false }, { tools });
+    const sent = ["one/a", "one/a", "one/b", "two/b", "one/a"];
+    for (const [name, field] of sent.map((each) => each.split("/")))
+      await chat.wrap(() => "ok")(name, { [field]: "1" });
+    await coach.close();
+    expect(seen).toEqual(["/a", "/a", "/b", "/b", "/a"]);
+    const logged = filesIn(folder)["events.jsonl"].trim().split("\n").slice(0, sent.length).map(JSON.parse);
+    expect(logged.map(({ tool, repairs }) => tool + repairs[0].path)).toEqual(sent);
+  });
+
   it("stop waiting for a call that has not run within a minute, and do not repeat when it does", async () => {
     const { coach, chat, events } = await coaching();
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });

@@ -1,4 +1,5 @@
 import { groupBy, heaviestFirst, sumOf } from "../counts.js";
+import { causeInWords } from "../fault-words.js";
 import type { ModelHealth } from "../types.js";
 import { counted, figure, listed, printable } from "../words.js";
 import type { Draft } from "./draft.js";
@@ -31,7 +32,7 @@ export function sharedFieldFindings(models: readonly ModelHealth[]): { draft: Dr
         [...groupBy(onField, ({ cause }) => cause)],
         ([, rows]) => sumOf(rows, ({ faults }) => faults),
         ([cause]) => cause,
-      ).map(([cause]) => printable(cause));
+      ).map(([cause]) => printable(causeInWords(cause)));
       const draft: Draft = {
         kind: "shared-field",
         tool: name,

@@ -1,6 +1,6 @@
 import { groupBy, totalOf } from "../counts.js";
 import { mostFaultsFirst } from "../filter.js";
-import { type ReportContext, scopeOf, THEN_OK_KEY } from "../report/context.js";
+import { hasEndings, type ReportContext, scopeOf, THEN_OK_KEY } from "../report/context.js";
 import { overallOf } from "../report/facts.js";
 import { modelColumns } from "../report/tables.js";
 import type { DayHealth, Finding, Health, ModelHealth } from "../types.js";
@@ -66,7 +66,7 @@ function report({ models: unsorted, findings, idleModes }: Health, { naming, now
 <section class="card"><h2>What to do</h2>
 ${findings.length > 0 ? folded(findings, TOP_FINDINGS, findingList) : html`<p>Nothing needs your attention.</p>`}</section>
 ${models.length > 1 && html`<section class="card"><h2>Faults by day, all models ${LEGEND}</h2>${dailyChart("Faults by day, all models", faultBars(days), period, 120)}</section>`}
-<section class="card"><h2>Models</h2>${folded(models, TOP_MODELS, (some) => table(columns, some))}<p class="quiet">Saved: round trips that repairs spared. ${THEN_OK_KEY}</p></section>
+<section class="card"><h2>Models</h2>${folded(models, TOP_MODELS, (some) => table(columns, some))}<p class="quiet">Saved: round trips that repairs spared. ${hasEndings(models) && THEN_OK_KEY}</p></section>
 ${folded(models, TOP_MODELS, (some) => html`${some.map(section)}`)}
 ${idleModes.length > 0 && html`<section class="card"><h2>Modes that never fired</h2><p class="quiet">${idleModes.join(", ")}</p></section>`}`;
 }

@@ -1,5 +1,6 @@
 import type { HealthFilter } from "../filter.js";
 import type { Naming } from "../naming.js";
+import type { ModelHealth } from "../types.js";
 
 export interface ReportContext {
   readonly now: number;
@@ -15,3 +16,7 @@ export function scopeOf({ tool, mode }: HealthFilter): string | undefined {
 }
 
 export const THEN_OK_KEY = "Then OK: repaired calls whose tool then succeeded.";
+
+/** Without any, the "Then OK" column is left out. */
+export const hasEndings = (models: readonly ModelHealth[]): boolean =>
+  models.some(({ afterRepair }) => afterRepair.succeeded + afterRepair.failed > 0);

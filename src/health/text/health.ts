@@ -1,6 +1,6 @@
 import { faultsIn, groupBy } from "../counts.js";
 import { mostFaultsFirst } from "../filter.js";
-import { type ReportContext, scopeOf, THEN_OK_KEY } from "../report/context.js";
+import { hasEndings, type ReportContext, scopeOf, THEN_OK_KEY } from "../report/context.js";
 import { overallOf } from "../report/facts.js";
 import { modelColumns } from "../report/tables.js";
 import type { Finding, Health, ModelHealth } from "../types.js";
@@ -35,11 +35,10 @@ function headline(models: readonly ModelHealth[], { terminal, filter }: TextCont
 function modelTable(models: readonly ModelHealth[], { terminal, naming, now, all }: TextContext): string[] {
   const shown = all ? models : models.slice(0, TABLE_ROWS);
   const rest = models.length - shown.length;
-  const hasEndings = shown.some(({ afterRepair }) => afterRepair.succeeded + afterRepair.failed > 0);
   return [
     ...tableLines(terminal, [{ title: "Model", cell: naming.label }, ...modelColumns(now)], shown),
     ...(rest > 0 ? [paint(terminal, "dim", `and ${counted(rest, "more model")}, with no more faults than these`)] : []),
-    ...(hasEndings ? [paint(terminal, "dim", THEN_OK_KEY)] : []),
+    ...(hasEndings(shown) ? [paint(terminal, "dim", THEN_OK_KEY)] : []),
   ];
 }
 
