@@ -48,11 +48,16 @@ function healingOf(call: CallPart, toolset: Toolset, options: JudgeOptions): Hea
 }
 
 /** Replaces old malformed calls in one reply, since a model imitates its own. Nothing is counted. */
-export function healReply(said: readonly Message[], toolset: Toolset, options: JudgeOptions): readonly Message[] {
+export function healReply(
+  said: readonly Message[],
+  toolset: Toolset,
+  options: JudgeOptions,
+  foreignTools: ReadonlySet<string>,
+): readonly Message[] {
   if (options.repair === false || partsOf(said).some(isSigned)) return said;
   return said.map((message) =>
     editParts(message, (part) => {
-      if (!isCall(part) || part.foreign || part.validated) return part;
+      if (!isCall(part) || part.foreign || part.validated || foreignTools.has(part.name)) return part;
       const { healed } = healingOf(part, toolset, options);
       return healed ? { ...part, ...healed } : part;
     }),

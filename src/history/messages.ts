@@ -26,8 +26,10 @@ export interface CallPart extends Sourced {
   readonly name: string;
   /** A string is raw text. Anything else is an already parsed value. */
   readonly arguments: unknown;
-  /** A call to a tool with no schema here, such as a provider's own: passed on, never judged. */
+  /** A call to a tool with no schema here, or one that a program made: passed on unjudged, unless it was cut off. */
   readonly foreign?: boolean | undefined;
+  /** A foreign call that the host already has, so that it cannot be withheld. */
+  readonly delivered?: boolean | undefined;
   /** The host stored its validator's output, which the input schema may well reject: never healed. */
   readonly validated?: boolean | undefined;
   /** The call carries a thinking signature. */

@@ -17,7 +17,7 @@ function restore(said: readonly Message[], recorded: readonly Part[]): Message {
   const parts = recorded.some(isSigned)
     ? recorded
     : recorded.map((part) => (isCall(part) && hostCalls.get(part.id)) || part);
-  return { role: "assistant", parts };
+  return said.length === 1 && said[0] ? withParts(said[0], parts) : { role: "assistant", parts };
 }
 
 /** Results go in the order of their calls, and ahead of anything else in their message, as strict servers demand. */

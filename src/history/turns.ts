@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { shortHash } from "../repair/hash.js";
 import { type Message, type Part, textOf } from "./messages.js";
 
@@ -14,8 +15,22 @@ export interface Anchor {
   readonly unique: boolean;
 }
 
-const COUNTER_ID = /^.{0,7}$|[_:.-]\d{1,6}$/;
+const COUNTER = /(?<=[_:.-])\d{1,6}$/;
+const SHORTEST_UNIQUE_ID = 8;
 const SAMPLE_LENGTH = 32;
+
+const ID_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+
+export const isCountedId = (id: string): boolean => id.length < SHORTEST_UNIQUE_ID || COUNTER.test(id);
+
+/**
+ * An id that no other call has. A counted one keeps its form, since Kimi reads its ids back. Any other becomes nine
+ * letters and digits: the only form that Mistral takes, and one that every other server does.
+ */
+export function freshId(like: string): string {
+  if (COUNTER.test(like)) return like.replace(COUNTER, String(randomInt(1e8, 1e9)));
+  return Array.from({ length: 9 }, () => ID_CHARACTERS[randomInt(ID_CHARACTERS.length)]).join("");
+}
 
 export function splitTurns(messages: readonly Message[]): { opening: Message[]; turns: Turn[] } {
   const opening: Message[] = [];
@@ -54,8 +69,16 @@ export class Trail {
     // The least id, because some hosts reorder parallel calls.
     let id: string | undefined;
     for (const part of reply) if (part.type === "call" && (id === undefined || part.id < id)) id = part.id;
-    if (id !== undefined && !COUNTER_ID.test(id)) return { key: id, unique: true };
+    if (id !== undefined && !isCountedId(id)) return { key: id, unique: true };
+    return this.anchorOfCounted(id ?? shortHash(textOf(reply).trim()));
+  }
 
+  anchorOfCounted(id: string): Anchor {
+    if (this.#unread.length > 0) this.#read();
+    return { key: `${this.#digest} ${id}`, unique: false };
+  }
+
+  #read(): void {
     let read = this.#digest;
     for (const { parts } of this.#unread.splice(0)) {
       for (const part of parts) {
@@ -64,6 +87,5 @@ export class Trail {
       }
     }
     this.#digest = shortHash(read);
-    return { key: `${this.#digest} ${id ?? shortHash(textOf(reply).trim())}`, unique: false };
   }
 }

@@ -1,10 +1,18 @@
 import { wrapFetch } from "toolcoach/fetch";
-import { CHAT_TOOLS, PROMPT, SYSTEM } from "./fixtures.js";
+import { CHAT_TOOLS, PROMPT, SYSTEM, testCoach } from "./fixtures.js";
 
 export const OPENING = [
   { role: "system", content: SYSTEM },
   { role: "user", content: PROMPT },
 ];
+
+/** The options of an OpenAI client that reaches a scripted server through the wrapper. */
+export const connection = (server, options?) => ({
+  baseURL: server.url,
+  apiKey: "test",
+  maxRetries: 0,
+  fetch: wrapFetch(testCoach(options)),
+});
 
 /** Posts to a scripted server through the wrapper. */
 export function poster(coach, server, options = {}) {

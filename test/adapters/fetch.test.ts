@@ -2,27 +2,22 @@ import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
 import { wrapFetch } from "toolcoach/fetch";
 import { describe, expect, test } from "vitest";
-import { scriptedServer } from "../support/scripted-server.js";
+import { answerWith, scriptedServer, streamOf } from "../support/scripted-server.js";
 import { eventStream, TOKENS, wireReply } from "../support/wire-replies.js";
-import { chat, OPENING, payloadsOf, poster } from "./chat-client.js";
-import { CHAT_TOOLS, GOOD, HOPELESS, resultsIn, STRINGIFIED, TOOLS, testCoach } from "./fixtures.js";
+import { chat, connection, OPENING, payloadsOf, poster } from "./chat-client.js";
+import {
+  ANTHROPIC_TOOLS,
+  CHAT_TOOLS,
+  GOOD,
+  HOPELESS,
+  RESPONSES_TOOLS,
+  resultsIn,
+  STRINGIFIED,
+  testCoach,
+} from "./fixtures.js";
 
 const REQUEST = { model: "m", tools: CHAT_TOOLS, messages: OPENING };
-const ANTHROPIC_TOOLS = TOOLS.map(({ name, inputSchema }) => ({ name, input_schema: inputSchema }));
-const RESPONSES_TOOLS = TOOLS.map(({ name, inputSchema }) => ({ type: "function", name, parameters: inputSchema }));
 const BIG = "12345678901234567891";
-
-const answerWith =
-  (body, type = "application/json") =>
-  (response) =>
-    response.writeHead(200, { "content-type": type }).end(body);
-const streamOf = (events) => answerWith(eventStream(events), "text/event-stream");
-const connection = (server, options?) => ({
-  baseURL: server.url,
-  apiKey: "test",
-  maxRetries: 0,
-  fetch: wrapFetch(testCoach(options)),
-});
 
 describe("what needs no change", () => {
   test("goes both ways byte for byte", async () => {

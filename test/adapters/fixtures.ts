@@ -20,6 +20,13 @@ export const CHAT_TOOLS = TOOLS.map(({ inputSchema, ...rest }) => ({
   function: { ...rest, parameters: inputSchema },
 }));
 
+export const ANTHROPIC_TOOLS = TOOLS.map(({ name, inputSchema }) => ({ name, input_schema: inputSchema }));
+export const RESPONSES_TOOLS = TOOLS.map(({ name, inputSchema }) => ({
+  type: "function",
+  name,
+  parameters: inputSchema,
+}));
+
 export const GOOD = { name: "read_files", arguments: '{"paths":["é.md"]}' };
 export const STRINGIFIED = { name: "read_files", arguments: '{"paths":"[\\"é.md\\"]"}' };
 export const HOPELESS = { name: "remove", arguments: '{"victim":7}' };

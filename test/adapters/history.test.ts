@@ -96,6 +96,46 @@ describe("replay", () => {
     for (const conversation of [ann, bob, ann, bob]) await conversation.step();
     expect(server.requests.slice(2).map((request) => callsIn(request).length)).toEqual([2, 1]);
   });
+
+  test("a reply that is generated again, with the same counted id, keeps its own record after a restart", async () => {
+    const store = temporaryFolder();
+    const id = "functions.read_files:0";
+    const server = await scriptedServer([{ calls: [HOPELESS, { ...GOOD, id }] }, { calls: [{ ...STRINGIFIED, id }] }]);
+    const histories = [];
+    for (let run = 0; run < 2; run++) {
+      const coach = testCoach({ store });
+      const { messages, step } = chat(coach, server);
+      await step();
+      await coach.close();
+      histories.push(messages);
+    }
+    for (const messages of histories) await chat(testCoach({ store }), server, { messages }).step();
+    const [first, second] = server.requests.slice(2).map(resultsIn);
+    expect(first).toMatchObject([{ text: expect.stringContaining("path") }, { id, text: "ran" }]);
+    expect(second).toEqual([
+      { id: expect.stringMatching(/^functions\.read_files:\d+$/), text: expect.stringContaining("<repair_note>") },
+    ]);
+  });
+
+  test("a named conversation keeps its notes when its opening changes", async () => {
+    const server = await scriptedServer([{ calls: [{ ...STRINGIFIED, id: "call_0" }] }]);
+    const { messages, step } = chat(testCoach(), server, { headers: { "x-toolcoach-conversation": "c1" } });
+    await step();
+    messages[0] = { role: "system", content: `${SYSTEM} It is now noon.` };
+    await step();
+    expect(resultsIn(server.requests[1])[0].text).toContain("<repair_note>");
+  });
+
+  test("a message that gets its bounced call back keeps the host's own fields", async () => {
+    const server = await scriptedServer([{ text: "Both.", calls: [HOPELESS, GOOD] }]);
+    const { messages, step } = chat(testCoach(), server);
+    await step();
+    Object.assign(messages[2], { name: "planner", reasoning_opaque: "x" });
+    await step();
+    const { tool_calls, ...rest } = server.requests[1].body.messages[2];
+    expect(tool_calls).toHaveLength(2);
+    expect(rest).toEqual({ role: "assistant", content: "Both.", name: "planner", reasoning_opaque: "x" });
+  });
 });
 
 describe("rules", () => {

@@ -18,6 +18,12 @@ export interface SeenRequest {
 /** A reply in the API that the request's path names, or a function that answers by hand or returns such a reply. */
 export type Step = ScriptedReply | ((response: ServerResponse, request: SeenRequest) => unknown);
 
+export const answerWith =
+  (body, type = "application/json") =>
+  (response) =>
+    response.writeHead(200, { "content-type": type }).end(body);
+export const streamOf = (events) => answerWith(eventStream(events), "text/event-stream");
+
 function apiOf(path: string): Api {
   return path.includes("/messages") ? "messages" : path.includes("/responses") ? "responses" : "chat";
 }

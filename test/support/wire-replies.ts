@@ -1,8 +1,8 @@
 /** What a scripted model says, in no particular protocol. */
 export interface ScriptedReply {
   text?: string;
-  /** `arguments` is the model's raw text. An `id` of null leaves the id out; by default each is unique. */
-  calls?: { name: string; arguments: string; id?: string | null }[];
+  /** `arguments` is the model's raw text. An `id` of null leaves the id out; by default each is unique. `fields` join the call as they are. */
+  calls?: { name: string; arguments: string; id?: string | null; fields?: object }[];
   /** Signed thinking, ahead of everything else. */
   thinking?: string;
   cutOff?: boolean;
@@ -30,6 +30,7 @@ function chat({ text, calls = [], thinking, cutOff }: ScriptedReply) {
     id: idOf(call),
     type: "function",
     function: { name: call.name, arguments: call.arguments },
+    ...call.fields,
   }));
   const thought = thinking && { reasoning_details: [{ type: "reasoning.text", text: thinking, signature: "sig" }] };
   const message = {
@@ -85,7 +86,7 @@ function messages({ text, calls = [], thinking, cutOff }: ScriptedReply) {
   }
   for (const call of calls) {
     blocks.push({
-      start: { type: "tool_use", id: idOf(call), name: call.name, input: {} },
+      start: { type: "tool_use", id: idOf(call), name: call.name, input: {}, ...call.fields },
       deltas: pieces(call.arguments).map((partial_json) => ({ type: "input_json_delta", partial_json })),
       whole: { input: inputOf(call.arguments, cutOff) },
     });
@@ -140,6 +141,7 @@ function responses({ text, calls = [], thinking, cutOff }: ScriptedReply) {
       name: call.name,
       arguments: call.arguments,
       status: "completed",
+      ...call.fields,
     };
     items.push({ item, empty: { arguments: "" }, inner });
   }

@@ -41,7 +41,8 @@ export class Answer {
   readonly #reply: Reply;
   readonly #format: PromptFormat;
   readonly #streaming: boolean;
-  readonly #originals = new Map<CallPart, CallContent>();
+  /** The calls as they came, by the source that the core is given. */
+  readonly #originals = new Map<unknown, CallContent>();
   /** The latest part, when it is a call: a token limit may have cut it short. */
   #lastCall: CallContent | undefined;
 
@@ -82,9 +83,10 @@ export class Answer {
         finishReason,
       };
     }
-    const cutOff = unified === "length" || unified === "content-filter";
+    const refused = unified === "content-filter";
+    const cutOff = unified === "length" || refused;
     this.#addLastCall(cutOff);
-    const { retry, changed, text, calls, finish } = await this.#reply.end({ cutOff });
+    const { retry, changed, text, calls, finish } = await this.#reply.end({ cutOff, refused });
     // The SDK runs no call after a finish reason that it does not know, such as "eos". A stream with none broke off.
     const ended = raw !== undefined || !this.#streaming;
     const runs = finish === "calls" || (calls.length > 0 && unified === "other" && ended);
@@ -104,20 +106,20 @@ export class Answer {
     this.#lastCall = undefined;
     const read = this.#format.readPart(asPrompt(original) as PromptPart, "assistant") as CallPart;
     // Some providers write out what their server had already parsed, so closed text does not prove a whole call.
-    const parsed = cutOff && !read.foreign ? parseNatively(original.input) : undefined;
+    const parsed = cutOff ? parseNatively(original.input) : undefined;
     const call = {
       ...read,
       id: read.id ?? "",
       validated: false,
       arguments: isRecord(parsed) ? parsed : original.input,
     };
-    this.#originals.set(call, original);
+    this.#originals.set(call.source, original);
     this.#reply.add(call);
   }
 
   #shown(shown: ShownCall): CallContent {
     const { id, name, arguments: input, repairs, sent } = shown;
-    const original = sent && this.#originals.get(sent);
+    const original = sent && this.#originals.get(sent.source);
     const call = { ...original, type: "tool-call", toolCallId: id, toolName: name, input } as const;
     if (repairs.length === 0) return call;
     return { ...call, providerMetadata: { ...original?.providerMetadata, ...(markerOf(shown) as Metadata) } };

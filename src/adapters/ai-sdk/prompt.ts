@@ -81,21 +81,14 @@ function joinTexts(parts: readonly PromptPart[]): PromptPart[] {
 /** Translates the prompt of one request. */
 export class PromptFormat implements Format<PromptMessage> {
   readonly name = "ai-sdk";
-  readonly #providerTools: ReadonlySet<string>;
   readonly #failedCalls = new Set<string>();
 
-  constructor(prompt: readonly PromptMessage[], providerTools: readonly string[]) {
-    this.#providerTools = new Set(providerTools);
+  constructor(prompt: readonly PromptMessage[]) {
     for (const { role, content } of prompt) {
       for (const part of role === "tool" ? content : []) {
         if (part.type === "tool-result" && isFailure(part.output)) this.#failedCalls.add(part.toolCallId);
       }
     }
-  }
-
-  /** A tool that the provider defines has no schema here. */
-  isProviderTool(name: string): boolean {
-    return this.#providerTools.has(name);
   }
 
   read(source: PromptMessage): Message {
@@ -128,7 +121,6 @@ export class PromptFormat implements Format<PromptMessage> {
       id,
       name,
       arguments: input,
-      foreign: this.isProviderTool(name),
       validated: typeof input !== "string" && !this.#failedCalls.has(id),
       signed: isSigned(source.providerOptions),
       source,

@@ -25,8 +25,9 @@ function outgoing(params: Params, exchange: Exchange<PromptMessage>): Params {
   return {
     ...params,
     prompt,
-    tools: tools?.map((tool) => (tool.type === "function" ? { ...tool, name: names.out(tool.name) } : tool)),
-    toolChoice: toolChoice?.type === "tool" ? { ...toolChoice, toolName: names.out(toolChoice.toolName) } : toolChoice,
+    tools: tools?.map((tool) => ({ ...tool, name: names.declared(tool.name) })),
+    toolChoice:
+      toolChoice?.type === "tool" ? { ...toolChoice, toolName: names.declared(toolChoice.toolName) } : toolChoice,
   };
 }
 
@@ -37,16 +38,14 @@ export async function openStep(
   options: MiddlewareOptions,
 ): Promise<Step | undefined> {
   const { prompt, tools = [], toolChoice, providerOptions } = params;
-  const format = new PromptFormat(
-    prompt,
-    tools.flatMap((tool) => (tool.type === "function" ? [] : tool.name)),
-  );
+  const format = new PromptFormat(prompt);
   const id = providerOptions?.toolcoach?.conversationId;
   const request = {
     model: model.modelId,
     endpoint: options.endpoint ?? model.provider,
     id: typeof id === "string" || typeof id === "number" ? String(id) : undefined,
     tools: tools.filter((tool) => tool.type === "function"),
+    foreignTools: new Set(tools.flatMap((tool) => (tool.type === "function" ? [] : tool.name))),
     messages: prompt,
     streaming,
     proseOnly: toolChoice?.type === "none",

@@ -1,20 +1,15 @@
-import { randomInt } from "node:crypto";
 import { render } from "../../../prompts/index.js";
 import { neutralise } from "../../../prompts/neutralise.js";
 import type { TurnRecord } from "../../history/ledger.js";
 import { isCall, isSigned, type Message, type Part, type ResultPart } from "../../history/messages.js";
+import { freshId } from "../../history/turns.js";
 import type { Conversation } from "./conversation.js";
 import type { Reviewed } from "./review.js";
 import type { ModelRequest, ReplyEnding, Verdict } from "./types.js";
 
-const ID_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
-
-/** Nine letters and digits: the only form that Mistral takes, and one that every other server does. */
-function newCallId(): string {
-  return Array.from({ length: 9 }, () => ID_CHARACTERS[randomInt(ID_CHARACTERS.length)]).join("");
-}
-
 const isReviewed = (part: Part | Reviewed): part is Reviewed => "seen" in part;
+
+const isWordless = (part: Part) => part.type === "other" || (part.type === "text" && part.text.trim() === "");
 
 function notRun(bounces: readonly ResultPart[]): string {
   const facts = bounces.map(({ name = "", text }) => ({ name: neutralise(name), message: text }));
@@ -30,9 +25,9 @@ export class Attempts {
   readonly hidden: Message[] = [];
   readonly #conversation: Conversation;
   readonly #request: ModelRequest<unknown>;
+  readonly #usedIds = new Set<string>();
   #retriesLeft: number;
   #lastBounces: readonly ResultPart[] = [];
-  #usedIds: Set<string> | undefined;
   #shownText = "";
   #gap = "";
 
@@ -40,6 +35,8 @@ export class Attempts {
     this.#conversation = conversation;
     this.#request = request;
     this.#retriesLeft = retries;
+    for (const { parts } of conversation.history)
+      for (const part of parts) if (isCall(part)) this.#usedIds.add(part.id);
   }
 
   /** The history for a further request. A server that appends to its own conversation needs only the bounces. */
@@ -49,15 +46,14 @@ export class Attempts {
     return [...history.filter((message) => message.role === "system"), ...this.hidden.slice(-1)];
   }
 
+  /** A reply that is generated again may repeat its ids, and would then be replayed from the other one's record. */
+  async avoidTaken(ids: readonly string[]): Promise<void> {
+    for (const id of await this.#conversation.taken(ids)) this.#usedIds.add(id);
+  }
+
   /** The id itself, unless it is missing or already used in this conversation. */
   claimId(id: string): string {
-    if (!this.#usedIds) {
-      this.#usedIds = new Set();
-      for (const { parts } of this.#conversation.history) {
-        for (const part of parts) if (isCall(part)) this.#usedIds.add(part.id);
-      }
-    }
-    const claimed = id === "" || this.#usedIds.has(id) ? newCallId() : id;
+    const claimed = id === "" || this.#usedIds.has(id) ? freshId(id) : id;
     this.#usedIds.add(claimed);
     return claimed;
   }
@@ -83,10 +79,10 @@ export class Attempts {
     if (allBounced) {
       this.hidden.push({ role: "assistant", parts }, { role: "tool", parts: bounces });
       this.#lastBounces = bounces;
-      if (this.#retriesLeft-- > 0) return this.#retry(text);
+      if (!ending.refused && this.#retriesLeft-- > 0) return this.#retry(text);
       parts = [];
     }
-    const silent = this.hidden.length > 0 && parts.every((part) => part.type === "other");
+    const silent = this.hidden.length > 0 && parts.every(isWordless);
     if (silent) {
       const explanation = notRun(this.#lastBounces);
       this.#gap = this.#shownText === "" ? "" : "\n\n";
@@ -115,7 +111,7 @@ export class Attempts {
     });
 
     // Once the call that was cut off is withheld, what is left is whole, and a host must not take it for less.
-    const whole = !ending.cutOff || bounces.length > 0;
+    const whole = !ending.cutOff || (!ending.refused && bounces.length > 0 && !reviewed.at(-1)?.seen.delivered);
     const finish =
       calls.length > 0 ? (whole && edited ? "calls" : undefined) : silent && !ending.cutOff ? "stop" : undefined;
     return { retry: false, text, calls, finish, changed: edited || this.hidden.length > 0 };

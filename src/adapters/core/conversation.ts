@@ -4,7 +4,7 @@ import { healReply, rawArguments } from "../../history/heal.js";
 import { type Entry, Ledger, type TurnRecord } from "../../history/ledger.js";
 import { isCall, isResult, type Message, type Part, textOf } from "../../history/messages.js";
 import { replayTurn } from "../../history/replay.js";
-import { type Anchor, partsOf, splitTurns, Trail, type Turn } from "../../history/turns.js";
+import { type Anchor, isCountedId, partsOf, splitTurns, Trail, type Turn } from "../../history/turns.js";
 import { parseNatively } from "../../repair/syntax/native.js";
 import type { Format, ModelRequest } from "./types.js";
 
@@ -40,6 +40,8 @@ export interface Conversation {
   readonly history: readonly Message[];
   /** What the server calls the reply that the request continues from, when the host calls it something else. */
   readonly previous: string | undefined;
+  /** Those of a reply's call ids by which another reply, given at this point of the same history, is recognised. */
+  taken(ids: readonly string[]): Promise<string[]>;
   /** Keeps the record of the reply that the host is given as `shown`. */
   keep(shown: readonly Part[], record: TurnRecord, held?: HeldReply): Promise<void>;
 }
@@ -80,7 +82,7 @@ export async function resume<M>(seam: Seam, format: Format<M>, request: ModelReq
   const handleKey = (handle: string) => `${format.name} ${handle}`;
 
   const trail = new Trail();
-  trail.add(opening);
+  if (request.id === undefined) trail.add(opening);
   const anchors = turns.map((turn) => {
     const anchor = trail.anchor(partsOf(turn.said));
     trail.add(turn.answers);
@@ -114,7 +116,10 @@ export async function resume<M>(seam: Seam, format: Format<M>, request: ModelReq
 
   const history = opening;
   turns.forEach((turn, index) => {
-    const healed = { said: healReply(turn.said, session.toolset, session.judgeOptions), answers: turn.answers };
+    const healed = {
+      said: healReply(turn.said, session.toolset, session.judgeOptions, request.foreignTools),
+      answers: turn.answers,
+    };
     for (const message of replayTurn(healed, entries[index] as Entry)) history.push(message);
   });
 
@@ -129,6 +134,14 @@ export async function resume<M>(seam: Seam, format: Format<M>, request: ModelReq
     session,
     history,
     previous: held && entries[0]?.record?.heldAs,
+    async taken(ids) {
+      const counted = ids.filter((callId) => callId !== "" && isCountedId(callId));
+      const found = await ledger.read(
+        scope,
+        counted.map((callId) => keyOf(trail.anchorOfCounted(callId))),
+      );
+      return counted.filter((_, index) => found[index]?.record);
+    },
     async keep(shown, record, heldReply) {
       if (knownId === undefined) session.bindId(id);
       const anchor = trail.anchor(shown);

@@ -18,7 +18,7 @@ export interface Exchange<M> {
   messages(): readonly M[];
   /** True in protocol mode: send no tools and no tool choice. */
   readonly withholdsTools: boolean;
-  /** When `names.mapped`, pass the names in the tool list and the tool choice through `names.out`. */
+  /** When `names.mapped`, pass the names in the tool list and the tool choice through `names.declared`. */
   readonly names: WireNames;
   /** Send this instead of `held.previous`, when it is set. */
   readonly previous: string | undefined;
@@ -68,7 +68,10 @@ export async function openExchange<M>(
     const conversation = await resume(seam, format, request);
     const { textCalls } = conversation.session;
     const history = withInstructions(conversation.history, conversation.session);
-    const names = new WireNames(textCalls.mode === "protocol" ? [] : request.tools.map((tool) => tool.name));
+    const names = new WireNames(
+      textCalls.mode === "protocol" ? [] : request.tools.map((tool) => tool.name),
+      request.foreignTools,
+    );
     const attempts = new Attempts(conversation, request, retries);
 
     const write = (neutral: readonly Message[]): readonly M[] => {

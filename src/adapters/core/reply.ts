@@ -4,7 +4,7 @@ import type { WireNames } from "../../history/names.js";
 import type { JudgeOptions } from "../../repair/types.js";
 import { createExtractor, extractCalls } from "../../text/index.js";
 import type { Attempts } from "./attempts.js";
-import { passForeign, type Reviewed, reviewCall } from "./review.js";
+import { bounceCutOff, passForeign, type Reviewed, reviewCall } from "./review.js";
 import type { ModelRequest, ReplyEnding, Verdict } from "./types.js";
 
 /**
@@ -15,6 +15,7 @@ export class Reply {
   readonly #session: Session;
   readonly #attempts: Attempts;
   readonly #names: WireNames;
+  readonly #foreignTools: ReadonlySet<string>;
   readonly #options: JudgeOptions;
   readonly #watchesLeaks: boolean;
   readonly #extractor: ReturnType<typeof createExtractor> | undefined;
@@ -25,12 +26,13 @@ export class Reply {
     session: Session,
     attempts: Attempts,
     names: WireNames,
-    { proseOnly, roundsNumbers }: ModelRequest<unknown>,
+    { proseOnly, roundsNumbers, foreignTools }: ModelRequest<unknown>,
   ) {
     const { textCalls, toolset } = session;
     this.#session = session;
     this.#attempts = attempts;
     this.#names = names;
+    this.#foreignTools = foreignTools;
     this.#options = { ...session.judgeOptions, wire: !roundsNumbers };
     this.#watchesLeaks = !proseOnly && textCalls.mode === "off";
     if (!proseOnly && textCalls.mode !== "off") {
@@ -54,7 +56,7 @@ export class Reply {
   /** A whole call, or a part such as thinking. Its `source` must be plain JSON, in the form that a request takes. */
   add(part: CallPart | OtherPart): void {
     this.endText();
-    this.#parts.push(part);
+    this.#parts.push(isCall(part) && this.#foreignTools.has(part.name) ? { ...part, foreign: true } : part);
   }
 
   async end(ending: ReplyEnding): Promise<Verdict> {
@@ -65,9 +67,14 @@ export class Reply {
     this.endText();
 
     const native = this.#parts.filter(isCall);
+    // A server that holds the reply knows its calls by their own ids.
+    if (ending.handle === undefined) await this.#attempts.avoidTaken(native.map(({ id }) => id));
     const parts: (Part | Reviewed)[] = this.#parts.map((part) => {
       if (!isCall(part)) return part;
-      if (part.foreign) return passForeign(part);
+      if (part.foreign) {
+        const wasCut = ending.cutOff && part === this.#parts.at(-1) && !part.delivered;
+        return wasCut ? bounceCutOff(session, part, this.#options) : passForeign(part);
+      }
       const name = this.#names.back(part.name);
       // A token limit can only have cut the last call short.
       const call = { name, arguments: part.arguments, finishReason: part === native.at(-1) ? finishReason : undefined };

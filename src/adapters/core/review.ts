@@ -20,6 +20,12 @@ export function passForeign(sent: CallPart): Reviewed {
   return { seen: sent, written: sent, shown, notes: "", ticket: undefined };
 }
 
+/** With no schema to go by, nothing shows that a foreign call at the very end of a cut-off reply is whole. */
+export function bounceCutOff(session: Session, sent: CallPart, options: JudgeOptions): Reviewed {
+  const call = { name: sent.name, arguments: "", finishReason: "length" };
+  return reviewCall(session, sent.id, call, sent, { ...options, keepName: true });
+}
+
 /** `sent` is absent for a call that was written as text. */
 export function reviewCall(
   session: Session,

@@ -17,6 +17,8 @@ export interface ModelRequest<M> {
   /** The host's conversation id, if it has one. */
   readonly id?: string | undefined;
   readonly tools: readonly Tool[];
+  /** The names of the tools that have no schema here, such as a provider's own. Their calls are foreign. */
+  readonly foreignTools: ReadonlySet<string>;
   /** With the system prompt as the first, even where the protocol has a field for it. */
   readonly messages: readonly M[];
   /** True when the host sees the prose of every attempt. Otherwise it is given only the last attempt. */
@@ -37,6 +39,8 @@ export interface ExchangeOptions {
 export interface ReplyEnding {
   /** The reply stopped at a token limit or a filter. */
   readonly cutOff: boolean;
+  /** What stopped it was a filter or a failure, which the host must hear of: the model is not asked again. */
+  readonly refused: boolean;
   /** The id by which the host may continue from this reply, on a server that holds history. */
   readonly handle?: string | undefined;
   /** The server's own id for this reply, when it is not `handle`. */
@@ -50,7 +54,7 @@ export interface ShownCall {
   /** JSON text. */
   readonly arguments: string;
   readonly repairs: readonly Repair[];
-  /** What the adapter gave to `Reply.call`. Absent for a call that was written as text. */
+  /** What the adapter gave to `Reply.add`. Absent for a call that was written as text. */
   readonly sent: CallPart | undefined;
   /** False when `sent` can go to the host as it is. */
   readonly changed: boolean;

@@ -1,5 +1,5 @@
 import { textOf } from "../../history/messages.js";
-import type { Part, ResultPart } from "../core/index.js";
+import type { Part, Reply, ResultPart } from "../core/index.js";
 import { type Json, record, records, string } from "./json.js";
 
 // In all three APIs, content is a string or a list of typed blocks.
@@ -18,6 +18,19 @@ export function readContent(content: unknown, read = readBlock): Part[] {
 
 export function contentText(content: unknown): string {
   return typeof content === "string" ? content : textOf(readContent(content));
+}
+
+/** Gives a reply the prose in a message or a delta. Returns the content to show: the same one when that is as it came. */
+export function shownContent(content: unknown, reply: Reply): unknown {
+  if (typeof content === "string") return reply.text(content);
+  if (!Array.isArray(content)) return content;
+  const blocks = content.map((block) => {
+    const part = readBlock(record(block));
+    if (part.type !== "text") return block;
+    const text = reply.text(part.text);
+    return text === part.text ? block : { ...block, text };
+  });
+  return blocks.every((block, index) => block === content[index]) ? content : blocks;
 }
 
 export function writeBlock(part: Part, textType: string): Json {

@@ -1,9 +1,11 @@
 import { hitTokenLimit } from "../../repair/read-arguments.js";
+import type { ReplyEnding } from "../core/index.js";
 import { string } from "./json.js";
 
-const INTERRUPTIONS = new Set<unknown>(["content_filter", "refusal", "error"]);
+const REFUSALS = new Set<unknown>(["content_filter", "refusal", "error"]);
 
 /** Whether a finish reason says that the model was stopped, rather than that it stopped. */
-export function isCutOff(reason: unknown): boolean {
-  return hitTokenLimit(string(reason)) || INTERRUPTIONS.has(reason);
+export function endingBy(reason: unknown): ReplyEnding {
+  const refused = REFUSALS.has(reason);
+  return { cutOff: refused || hitTokenLimit(string(reason)), refused };
 }

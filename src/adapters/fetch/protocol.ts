@@ -29,7 +29,6 @@ export interface Reading extends Pick<ModelRequest<Json>, "messages" | "proseOnl
 
 export interface ReplyContext {
   readonly exchange: Exchange<Json>;
-  readonly foreign: ReadonlySet<string>;
   /** The fields that tell the application about a call's repairs. */
   marker(call: ShownCall): Json;
 }
@@ -46,6 +45,17 @@ export interface StreamTranslator {
 
 /** The schema of a function that declares none. */
 const ANY_ARGUMENTS = Object.freeze({ type: "object" });
+
+/** A call from code that the model wrote. Its result goes to that code, which can read neither a note nor a bounce. */
+export function isProgrammatic({ caller }: Json): boolean {
+  return isRecord(caller) && caller.type !== "direct";
+}
+
+/** The request's own tools, and those that joined later in its history. The latest definition of a name holds. */
+export function withAdded(tools: Json[], added: readonly Json[]): Json[] {
+  const latest = new Map(added.map((tool) => [tool.name, tool]));
+  return [...tools.filter((tool) => !latest.has(tool.name)), ...latest.values()];
+}
 
 export function functionTool({ name, description }: Json, schema: unknown): Tool {
   return {

@@ -92,6 +92,7 @@ export async function relay(seam: Seam, outgoing: Outgoing, options: RelayOption
       model: string(body.model) || "unknown",
       endpoint: outgoing.url.origin,
       tools: known,
+      foreignTools: foreign,
       streaming,
     },
     { retries: reading.several ? 0 : options.retries },
@@ -99,7 +100,7 @@ export async function relay(seam: Seam, outgoing: Outgoing, options: RelayOption
   if (!exchange) return outgoing.send(unchanged, false);
 
   const continued = exchange.previous === undefined ? undefined : protocol.withPrevious?.(body, exchange.previous);
-  const base = withWireTools(continued ?? body, exchange, foreign);
+  const base = withWireTools(continued ?? body, exchange);
   const send = (again: boolean) => {
     const messages = exchange.messages();
     const next = messages === reading.messages ? base : protocol.withMessages(base, messages);
@@ -108,7 +109,7 @@ export async function relay(seam: Seam, outgoing: Outgoing, options: RelayOption
   const response = await send(false);
   if (!response.ok || !response.body) return response;
 
-  const context = { exchange, foreign, marker: options.marker ? markerOf : () => ({}) };
+  const context = { exchange, marker: options.marker ? markerOf : () => ({}) };
   const retry = () => send(true);
   if (!isEventStream(response, streaming)) return relayWhole(response, protocol, context, retry);
   return outgoing.stream(response, relayStream(response.body, { protocol, context, signal: outgoing.signal, retry }));

@@ -13,13 +13,9 @@ function renamed(value: unknown, rename: (name: string) => string): unknown {
 }
 
 /** The body with its tools as the server should see them. */
-export function withWireTools(
-  body: Json,
-  { withholdsTools, names }: Exchange<Json>,
-  foreign: ReadonlySet<string>,
-): Json {
+export function withWireTools(body: Json, { withholdsTools, names }: Exchange<Json>): Json {
   if (withholdsTools) return without(body, "tools", "tool_choice", "parallel_tool_calls");
   if (!names.mapped) return body;
-  const rename = (name: string) => (foreign.has(name) ? name : names.out(name));
+  const rename = (name: string) => names.declared(name);
   return { ...body, tools: renamed(body.tools, rename), tool_choice: renamed(body.tool_choice, rename) };
 }

@@ -84,7 +84,9 @@ function write({ role, parts, source }: Message): Json[] {
   const said = parts.filter((part) => !isCall(part) && !isThinking(part));
   const thinking = record(record(parts.find(isThinking)?.source).thinking);
   const original = record(source);
-  const content = said.length > 0 || calls.length === 0 ? writeContent(said, "text") : source ? original.content : null;
+  // The host's way of saying nothing is kept, but not the prose of an earlier attempt.
+  const nothing = source && contentText(original.content) === "" ? original.content : null;
+  const content = said.length > 0 || calls.length === 0 ? writeContent(said, "text") : nothing;
   return [{ role, ...original, ...thinking, content, tool_calls: calls.length > 0 ? calls : undefined }];
 }
 

@@ -1,5 +1,7 @@
 import { isRecord } from "../../../../registry/index.js";
-import { isCutOff } from "../cut-off.js";
+import type { Tool } from "../../../repair/types.js";
+import { shownContent } from "../content.js";
+import { endingBy } from "../cut-off.js";
 import { type Json, record, records, string } from "../json.js";
 import { functionTool, type Protocol, type ReplyContext } from "../protocol.js";
 import { finishReasonOf, shownCalls } from "./finish.js";
@@ -12,16 +14,16 @@ async function wholeChoice(choice: Json, context: ReplyContext): Promise<Json | 
   const message = record(choice.message);
   const calls = records(message.tool_calls);
   const reply = context.exchange.reply();
-  const prose = reply.text(string(message.content));
+  const prose = shownContent(message.content, reply);
   const thought = thinkingOf(message);
   if (thought) reply.add(thought);
   for (const call of calls) reply.add(readCall(call));
 
-  const verdict = await reply.end({ cutOff: isCutOff(choice.finish_reason) });
+  const verdict = await reply.end(endingBy(choice.finish_reason));
   if (verdict.retry) return undefined;
   if (!verdict.changed && calls.every(isWellFormed)) return choice;
-  const text = prose + verdict.text;
-  const content = Array.isArray(message.content) && text === "" ? message.content : text || null;
+  const closing = verdict.text === "" ? [] : [{ type: "text", text: verdict.text }];
+  const content = Array.isArray(prose) ? [...prose, ...closing] : string(prose) + verdict.text || null;
   const shown = verdict.calls.length > 0 ? shownCalls(verdict, context) : undefined;
   return {
     ...choice,
@@ -33,12 +35,16 @@ async function wholeChoice(choice: Json, context: ReplyContext): Promise<Json | 
 export const chatCompletions: Protocol = {
   format,
 
-  tools: (body) => ({
-    known: records(body.tools).flatMap(({ function: tool }) =>
-      isRecord(tool) ? functionTool(tool, tool.parameters) : [],
-    ),
-    foreign: new Set(),
-  }),
+  tools(body) {
+    const known: Tool[] = [];
+    const foreign = new Set<string>();
+    for (const { type, function: tool } of records(body.tools)) {
+      if (!isRecord(tool)) continue;
+      if (type && type !== "function") foreign.add(string(tool.name));
+      else known.push(functionTool(tool, tool.parameters));
+    }
+    return { known, foreign };
+  },
 
   read: ({ messages, tool_choice, n }) =>
     Array.isArray(messages) && messages.every(isRecord)

@@ -1,5 +1,6 @@
 import { type Reply, sumUsage } from "../../core/index.js";
-import { isCutOff } from "../cut-off.js";
+import { contentText, shownContent } from "../content.js";
+import { endingBy } from "../cut-off.js";
 import { type EventWriter, payloadOf, type ServerEvent } from "../events.js";
 import { type Json, record, records, string, without } from "../json.js";
 import type { ReplyContext, StreamTranslator } from "../protocol.js";
@@ -84,11 +85,11 @@ export class ChatStream implements StreamTranslator {
     // A retry that comes back empty must still be answered for.
     if (this.#retrying && this.#choices.size === 0) this.#choice(0);
     for (const [index, { reply, deltas, thinking, reason }] of this.#choices) {
-      const cutOff = isCutOff(reason);
+      const ending = endingBy(reason);
       const thought = thinkingOf(thinking);
       if (thought) reply.add(thought);
-      for (const call of deltas.calls(cutOff)) reply.add(readCall(call));
-      const verdict = await reply.end({ cutOff });
+      for (const call of deltas.calls(ending.cutOff)) reply.add(readCall(call));
+      const verdict = await reply.end(ending);
 
       if (verdict.text !== "") this.#sendDelta(index, { content: verdict.text });
       if (verdict.retry) return this.#restart();
@@ -121,8 +122,9 @@ export class ChatStream implements StreamTranslator {
       this.#out.retain(typeof value === "string" ? value : JSON.stringify(value));
       state.thinking[field] = joinThinking(state.thinking[field], value);
     }
-    if (typeof delta.content === "string" && delta.content !== "") {
-      const content = state.reply.text(this.#out.retain(delta.content));
+    if (delta.content) {
+      this.#out.retain(contentText(delta.content));
+      const content = shownContent(delta.content, state.reply);
       if (content !== delta.content) delta = { ...delta, content };
     }
     if (delta.tool_calls) {

@@ -1,20 +1,26 @@
 import type { CallPart, Format, Message, OtherPart, Part } from "../../core/index.js";
 import { contentText, readBlock, readContent, resultContent, writeBlock, writeContent } from "../content.js";
 import { type Json, parseRecord, record, string } from "../json.js";
+import { isProgrammatic } from "../protocol.js";
 
-export function readCall(block: Json, foreign = false): CallPart {
+export function readCall(block: Json): CallPart {
   return {
     type: "call",
     id: string(block.id),
     name: string(block.name),
     arguments: block.input,
-    foreign,
+    foreign: Boolean(block.toolset_name) || isProgrammatic(block),
     source: block,
   };
 }
 
 export function readOther(block: Json): OtherPart {
   return { type: "other", source: block, signed: block.type === "redacted_thinking" || Boolean(block.signature) };
+}
+
+/** What a text block holds besides its text, for replay. */
+export function citationsOf({ citations }: Json): Json | undefined {
+  return citations ? { citations } : undefined;
 }
 
 export function writeCall({

@@ -1,20 +1,26 @@
 import { isRecord } from "../../../../registry/index.js";
-import { isCutOff } from "../cut-off.js";
+import { endingBy } from "../cut-off.js";
 import { type Json, record, records, string } from "../json.js";
-import { functionTool, type Protocol } from "../protocol.js";
+import { functionTool, type Protocol, withAdded } from "../protocol.js";
 import { shownBlock, stopReasonOf } from "./finish.js";
-import { format, readCall, readOther } from "./format.js";
+import { citationsOf, format, readCall, readOther } from "./format.js";
 import { MessagesStream } from "./stream.js";
+
+function toolsAddedBy({ content }: Json): Json[] {
+  return records(content).flatMap(({ type, tool }) =>
+    type === "tool_addition" ? records([record(tool).definition]) : [],
+  );
+}
 
 export const anthropicMessages: Protocol = {
   format,
 
   tools(body) {
-    const tools = records(body.tools);
+    const tools = withAdded(records(body.tools), records(body.messages).flatMap(toolsAddedBy));
     const isOwn = (tool: Json) => isRecord(tool.input_schema);
     return {
       known: tools.filter(isOwn).map((tool) => functionTool(tool, tool.input_schema)),
-      foreign: new Set(tools.filter((tool) => !isOwn(tool)).map((tool) => string(tool.name))),
+      foreign: new Set(tools.filter((tool) => !isOwn(tool)).flatMap((tool) => string(tool.name) || [])),
     };
   },
 
@@ -37,17 +43,17 @@ export const anthropicMessages: Protocol = {
     const reply = context.exchange.reply();
     const blocks: Json[] = [];
     for (const block of given) {
-      if (block.type === "tool_use") reply.add(readCall(block, context.foreign.has(string(block.name))));
+      if (block.type === "tool_use") reply.add(readCall(block));
       else if (block.type === "text") {
         blocks.push({ ...block, text: reply.text(string(block.text)) });
-        reply.endText();
+        reply.endText(citationsOf(block));
       } else {
         reply.add(readOther(block));
         blocks.push(block);
       }
     }
 
-    const verdict = await reply.end({ cutOff: isCutOff(answer.stop_reason) });
+    const verdict = await reply.end(endingBy(answer.stop_reason));
     if (verdict.retry) return undefined;
     if (!verdict.changed && given.every((block) => block.type !== "tool_use" || isRecord(block.input))) return answer;
     const last = blocks.at(-1)?.type === "text" ? blocks.pop() : undefined;

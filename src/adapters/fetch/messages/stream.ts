@@ -1,10 +1,10 @@
 import { type Reply, sumUsage } from "../../core/index.js";
-import { isCutOff } from "../cut-off.js";
+import { endingBy } from "../cut-off.js";
 import { type EventWriter, payloadOf, type ServerEvent } from "../events.js";
-import { type Json, parseRecord, record, string } from "../json.js";
+import { type Json, parseRecord, record, records, string } from "../json.js";
 import type { ReplyContext, StreamTranslator } from "../protocol.js";
 import { shownBlock, stopReasonOf } from "./finish.js";
-import { readCall, readOther } from "./format.js";
+import { citationsOf, readCall, readOther } from "./format.js";
 
 interface Block {
   /** The block as a whole reply would hold it, so far. */
@@ -26,6 +26,7 @@ export class MessagesStream implements StreamTranslator {
   /** The client's last text block stays open, so that prose which was held back can still join it. */
   #openText: number | undefined;
   #started = false;
+  #earlyReason: unknown;
   #closing: Json | undefined;
   #usage: Json = {};
   #spent: Json | undefined;
@@ -45,9 +46,7 @@ export class MessagesStream implements StreamTranslator {
     const forward = () => this.#out.forward(event.event ? event : { ...event, event: string(payload.type) });
     switch (payload.type) {
       case "message_start":
-        this.#usage = record(record(payload.message).usage);
-        if (!this.#started) forward();
-        this.#started = true;
+        this.#begin(payload, forward);
         return undefined;
       case "content_block_start":
         this.#out.retain(event.data);
@@ -76,9 +75,13 @@ export class MessagesStream implements StreamTranslator {
 
   async conclude(): Promise<boolean> {
     for (const index of this.#blocks.keys()) this.#stop(index);
-    const closing = this.#closing ?? { type: "message_delta", usage: this.#usage };
+    const closing = this.#closing ?? {
+      type: "message_delta",
+      delta: { stop_reason: this.#earlyReason },
+      usage: this.#usage,
+    };
     const delta = record(closing.delta);
-    const verdict = await this.#reply.end({ cutOff: isCutOff(delta.stop_reason) });
+    const verdict = await this.#reply.end(endingBy(delta.stop_reason));
     if (verdict.text !== "") {
       this.#openText ??= this.#open(EMPTY_TEXT);
       this.#sendDelta(this.#openText, { type: "text_delta", text: verdict.text });
@@ -106,6 +109,21 @@ export class MessagesStream implements StreamTranslator {
     return false;
   }
 
+  /** A reply that continues a program's run comes whole in its first event. */
+  #begin(payload: Json, forward: () => void): void {
+    const message = record(payload.message);
+    const blocks = records(message.content);
+    this.#usage = record(message.usage);
+    this.#earlyReason = message.stop_reason;
+    if (!this.#started && blocks.length === 0) forward();
+    else if (!this.#started) this.#out.sendNamed({ ...payload, message: { ...message, content: [] } });
+    this.#started = true;
+    blocks.forEach((block, index) => {
+      this.#start(index, block);
+      this.#stop(index);
+    });
+  }
+
   #start(index: unknown, content: Json): void {
     this.#stop(index);
     const block: Block = { content: { ...content }, json: "", index: undefined };
@@ -128,9 +146,7 @@ export class MessagesStream implements StreamTranslator {
       if (text === "") return false;
       if (text !== delta.text) delta = { ...delta, text };
     } else if (delta.type === "input_json_delta") block.json += this.#out.retain(string(delta.partial_json));
-    else if (delta.type === "thinking_delta")
-      content.thinking = string(content.thinking) + this.#out.retain(string(delta.thinking));
-    else if (delta.type === "signature_delta") content.signature = delta.signature;
+    else this.#grow(content, delta);
 
     if (content.type === "tool_use") return false;
     if (block.index === undefined) {
@@ -142,14 +158,22 @@ export class MessagesStream implements StreamTranslator {
     return false;
   }
 
+  /** Keeps our copy of a block as the client's will be, since the reply may have to be replayed from it. */
+  #grow(content: Record<string, unknown>, { type, ...fields }: Json): void {
+    this.#out.retain(JSON.stringify(fields));
+    if (type === "thinking_delta") content.thinking = string(content.thinking) + string(fields.thinking);
+    else if (type === "citations_delta") content.citations = [...records(content.citations), fields.citation];
+    else if (type === "signature_delta" || type === "compaction_delta") Object.assign(content, fields);
+  }
+
   #stop(key: unknown): void {
     const block = this.#blocks.get(key);
     if (!block) return;
     this.#blocks.delete(key);
     const { content, json, index } = block;
-    if (content.type === "text") this.#reply.endText();
+    if (content.type === "text") this.#reply.endText(citationsOf(content));
     else if (content.type === "tool_use") {
-      const call = readCall(content, this.#context.foreign.has(string(content.name)));
+      const call = readCall(content);
       this.#reply.add(json === "" ? call : { ...call, arguments: json });
     } else {
       this.#reply.add(readOther(json === "" ? content : { ...content, input: parseRecord(json) ?? {} }));

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { ReplyEnding, Verdict } from "../../core/index.js";
+import { endingBy } from "../cut-off.js";
 import { type Json, record, string } from "../json.js";
 import type { ReplyContext } from "../protocol.js";
 import { outputText, writeCall } from "./format.js";
@@ -11,8 +12,9 @@ export function newItemId(prefix: string): string {
 /** `shownId` is the id by which the client knows the response. */
 export function endingOf(response: Json, shownId = string(response.id)): ReplyEnding {
   const cutOff = response.status === "incomplete" || response.status === "failed";
-  if (response.store === false || shownId === "") return { cutOff };
-  return { cutOff, handle: shownId, heldAs: shownId === response.id ? undefined : string(response.id) };
+  const refused = response.status === "failed" || endingBy(record(response.incomplete_details).reason).refused;
+  if (response.store === false || shownId === "") return { cutOff, refused };
+  return { cutOff, refused, handle: shownId, heldAs: shownId === response.id ? undefined : string(response.id) };
 }
 
 export function messageItem(text: string): Json {

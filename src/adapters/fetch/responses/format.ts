@@ -3,6 +3,7 @@ import { textOf } from "../../../history/messages.js";
 import type { CallPart, Format, Message, OtherPart, Part } from "../../core/index.js";
 import { contentText, readContent, resultContent, writeContent } from "../content.js";
 import { type Json, record, string } from "../json.js";
+import { isProgrammatic } from "../protocol.js";
 
 /** Stands in the list of items for the request's `instructions` field. */
 export const INSTRUCTIONS = "toolcoach.instructions";
@@ -11,7 +12,7 @@ export const INSTRUCTIONS = "toolcoach.instructions";
 export function readOutput(item: Json): CallPart | OtherPart {
   const { type, call_id: id, name } = item;
   if (type === "function_call") {
-    const foreign = Boolean(item.namespace);
+    const foreign = Boolean(item.namespace) || isProgrammatic(item);
     return { type: "call", id: string(id), name: string(name), arguments: item.arguments ?? "", foreign, source: item };
   }
   const hostAnswers =
@@ -23,6 +24,7 @@ export function readOutput(item: Json): CallPart | OtherPart {
     name: string(name ?? type),
     arguments: "",
     foreign: true,
+    delivered: true,
     source: item,
   };
 }
@@ -38,8 +40,15 @@ export function outputText(text: string): Json {
   return { type: "output_text", text, annotations: [] };
 }
 
+/** Whether an item that is no message and no function's output stands between replies, rather than within one. */
+function isFromHost({ type, execution }: Json): boolean {
+  if (type === "function_call_output" || type === "program_output" || execution === "server") return false;
+  return /_(?:output|response|update|trigger)$|^additional_tools$/.test(string(type));
+}
+
 function read(item: Json): Message {
   const { type, role, content } = item;
+  if (isFromHost(item)) return { role: "tool", parts: [{ type: "other", source: item }], source: item };
   if (type === INSTRUCTIONS || role === "system" || role === "developer")
     return { role: "system", parts: readContent(content), source: item };
   if (role === "user") return { role, parts: readContent(content), source: item };
@@ -53,8 +62,6 @@ function read(item: Json): Message {
       source: item,
     };
   }
-  if (/_(?:output|response)$/.test(string(type)))
-    return { role: "tool", parts: [{ type: "other", source: item }], source: item };
   return { role: "assistant", parts: [readOutput(item)], source: item };
 }
 

@@ -1,10 +1,12 @@
 import { isRecord } from "../../../../registry/index.js";
 import { contentText } from "../content.js";
 import { type Json, record, records, string } from "../json.js";
-import { functionTool, type Protocol } from "../protocol.js";
+import { functionTool, type Protocol, withAdded } from "../protocol.js";
 import { callItems, endingOf, messageItem, withOutput } from "./finish.js";
 import { format, INSTRUCTIONS, outputText, readOutput } from "./format.js";
 import { ResponsesStream } from "./stream.js";
+
+const ADDS_TOOLS = new Set<unknown>(["additional_tools", "tool_search_output"]);
 
 function withText(item: Json, text: string): Json[] {
   if (text === contentText(item.content)) return [item];
@@ -14,10 +16,12 @@ function withText(item: Json, text: string): Json[] {
 export const responses: Protocol = {
   format,
 
-  tools: (body) => ({
-    known: records(body.tools).flatMap((tool) => (tool.type === "function" ? functionTool(tool, tool.parameters) : [])),
-    foreign: new Set(records(body.tools).flatMap((tool) => (tool.type === "function" ? [] : string(tool.name)))),
-  }),
+  tools(body) {
+    const added = records(body.input).flatMap(({ type, tools }) => (ADDS_TOOLS.has(type) ? records(tools) : []));
+    const functions = withAdded(records(body.tools), added).filter((tool) => tool.type === "function");
+    // A call to any other tool is an item of another type.
+    return { known: functions.map((tool) => functionTool(tool, tool.parameters)), foreign: new Set() };
+  },
 
   read({ input = [], instructions, tool_choice, previous_response_id: previous, conversation, background }) {
     const items: unknown = typeof input === "string" ? [{ role: "user", content: input }] : input;
