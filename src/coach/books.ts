@@ -80,8 +80,10 @@ export class Books {
     return ledger.loading;
   }
 
-  flush(): Promise<void> {
-    return this.#outbox.flush();
+  /** False when the store would not take everything. */
+  async flush(): Promise<boolean> {
+    await this.#outbox.flush();
+    return this.#unconfirmed === undefined;
   }
 
   close(): Promise<void> {

@@ -60,6 +60,7 @@ export function createContext(options: CoachOptions): Context {
     warn: (message) => edge.warn(message, !ownLog && message.includes(String(logFile)) ? STORE_TOPIC : message),
     onEvent: options.onEvent,
     logFile,
+    debug: settings.debug,
   });
 
   function reviewRules(ledger: Ledger): readonly RankedRule[] {

@@ -70,10 +70,11 @@ export function createSeam(context: Context, dialogues: Dialogues): Seam {
     recall: (keys) => memos.recall(keys),
     remember: (key, value) => memos.remember(key, value),
     remembered: () => memos.flush(),
+    saved: () => books.flush(),
     async setProbe(model, verdict) {
       const ledger = await freshLedger(model);
       ledger.revise(revise(ledger.profile, "probe", "", { at: context.now(), ...(verdict && { verdict }) }));
-      await books.flush();
+      if (!(await books.flush())) throw new Error("The store did not take the verdict.");
     },
     getProbe: async (model) => probeOf((await freshLedger(model)).profile),
   };

@@ -41,16 +41,21 @@ export interface Settings {
   readonly notes: boolean;
   readonly rules: boolean;
   readonly eventLog: boolean;
+  readonly debug: boolean;
   readonly suspectNotes: boolean;
   readonly failures: readonly FailureKind[];
   /** Undefined leaves it to the probe's verdict. */
   textCallsOf(model: string): TextCallMode | undefined;
 }
 
-/** Either the option or the variable can turn a thing off, so an operator needs no change of code. */
-function isOn(option: unknown, variable: string): boolean {
-  return option !== false && !/^(?:0|false|off|no)$/i.test(process.env[`TOOLCOACH_${variable}`]?.trim() ?? "");
+/** Undefined for a variable that is unset or empty. */
+function switchIn(variable: string): boolean | undefined {
+  const value = process.env[`TOOLCOACH_${variable}`]?.trim();
+  return value ? !/^(?:0|false|off|no)$/i.test(value) : undefined;
 }
+
+/** Either the option or the variable can turn a thing off, so an operator needs no change of code. */
+const isOn = (option: unknown, variable: string) => option !== false && switchIn(variable) !== false;
 
 function textCallsFrom(option: CoachOptions["textCalls"], on: boolean): Settings["textCallsOf"] {
   const byModel = new Map(typeof option === "object" ? Object.entries(option) : []);
@@ -82,6 +87,7 @@ export function settingsOf(options: CoachOptions): Settings {
     notes,
     rules: enabled && isOn(options.rules, "RULES"),
     eventLog: enabled && isOn(options.eventLog, "EVENT_LOG"),
+    debug: switchIn("DEBUG") === true,
     suspectNotes: notes && options.suspectNotes === true,
     failures,
     textCallsOf: textCallsFrom(options.textCalls, enabled && isOn(options.textCalls, "TEXT_CALLS")),

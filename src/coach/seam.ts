@@ -18,7 +18,9 @@ export interface Seam {
   remember(key: string, value: string): void;
   /** Resolves when what was remembered so far has reached the store, or has failed to. */
   remembered(): Promise<void>;
-  /** Stores the verdict of `toolcoach probe`, or clears it. */
+  /** Writes the counts now. False when the store would not take them. */
+  saved(): Promise<boolean>;
+  /** Stores the verdict of `toolcoach probe`, or clears it. Rejects when the store would not take it. */
   setProbe(model: ModelAddress, verdict: ProbeVerdict | undefined): Promise<void>;
   getProbe(model: ModelAddress): Promise<(ProbeVerdict & { readonly at: number; readonly stale: boolean }) | undefined>;
 }

@@ -1,3 +1,4 @@
+import { NoAnswer, within } from "../../store/deadline.js";
 import type { Batch, Store } from "../../store/index.js";
 import { type Edge, messageOf } from "./edge.js";
 
@@ -44,22 +45,14 @@ export class StoreLink {
   }
 
   async #attempt<Answer>(ask: (store: Store) => Promise<Answer>, deadlineMs: number, onLate?: () => void) {
-    let timer: NodeJS.Timeout | undefined;
-    const deadline = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => {
-        onLate?.();
-        reject(new Error(`no answer in ${deadlineMs / 1000} s`));
-      }, deadlineMs);
-    });
     try {
-      const answer = await Promise.race([ask(this.store), deadline]);
+      const answer = await within(deadlineMs, ask(this.store));
       this.#restUntil = 0;
       return { answer };
     } catch (error) {
+      if (error instanceof NoAnswer) onLate?.();
       this.#failed(error);
       return undefined;
-    } finally {
-      clearTimeout(timer);
     }
   }
 

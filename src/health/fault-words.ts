@@ -4,7 +4,7 @@ import { listed } from "./words.js";
 const NAMED_FAULTS = 3;
 
 const PHRASES = new Map([
-  ["type", "wrong type"],
+  ["type", "type mismatch"],
   ["unknown-key", "undeclared key"],
   ["enum", "not an allowed value"],
   ["constraint", "breaks a constraint"],

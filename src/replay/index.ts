@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { open } from "node:fs/promises";
 import { neutralise } from "../../prompts/neutralise.js";
 import { isRecord } from "../../registry/index.js";
+import { messageOf } from "../coach/edge.js";
 import type { Seam } from "../coach/seam.js";
 import type { Terminal } from "../health/text/layout.js";
 import type { RepairOptions } from "../repair/types.js";
@@ -9,7 +10,7 @@ import { answerTo } from "./answer.js";
 import { type Entry, entryReader } from "./entry.js";
 import { Fixtures } from "./fixtures.js";
 import { type Judged, learningJudge, plainJudge } from "./judge.js";
-import { type Line, linesOf, TOO_LONG } from "./lines.js";
+import { type Line, linesOf } from "./lines.js";
 import { progressOn } from "./progress.js";
 import { summary } from "./summary.js";
 import { Tally } from "./tally.js";
@@ -29,8 +30,9 @@ export interface ReplayOptions {
 const MAX_REPORTED_LINES = 100;
 
 /** The parser's own message is left out, because it quotes the line, which may hold secrets. */
-function fieldsOf({ text }: Line): Record<string, unknown> {
-  if (text === undefined) throw new Error(`it is ${TOO_LONG}`);
+function fieldsOf(line: Line): Record<string, unknown> {
+  if (line.text === undefined) throw new Error(`it is ${line.problem}`);
+  const { text } = line;
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -51,6 +53,7 @@ async function print(text: string): Promise<void> {
 /** Replays a file to standard output, and gives the number of lines that could not be read. */
 export async function replay(options: ReplayOptions): Promise<number> {
   const { file, toolsFile, fixturesFile, json, terminal, repair, seam } = options;
+  if (seam?.enabled === false) throw new Error("--learn cannot count while toolcoach is turned off (`enabled`).");
   const readEntry = await entryReader(toolsFile === undefined ? undefined : await readToolFile(toolsFile));
   const judge = seam ? learningJudge(seam) : plainJudge(repair);
   // Opened first so that a wrong path fails before a long run, and for appending so that a failed run loses nothing.
@@ -72,7 +75,7 @@ export async function replay(options: ReplayOptions): Promise<number> {
   }
 
   function reject(line: number, id: unknown, cause: unknown): string {
-    const error = neutralise(cause instanceof Error ? cause.message : String(cause), 300);
+    const error = neutralise(messageOf(cause), 300);
     tally.badLines += 1;
     progress.clear();
     if (tally.badLines <= MAX_REPORTED_LINES) console.error(`toolcoach: line ${line}: ${error}`);
@@ -112,6 +115,8 @@ export async function replay(options: ReplayOptions): Promise<number> {
     progress.clear();
     await output?.close();
   }
-  if (!json) await print(summary(tally, { terminal, learnt: seam !== undefined, fixturesFile }));
+  const learnt = (await seam?.saved()) ?? false;
+  if (!json) await print(summary(tally, { terminal, learnt, fixturesFile }));
+  if (seam && !learnt) throw new Error("The store did not take all of the counts.");
   return tally.badLines;
 }

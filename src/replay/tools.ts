@@ -44,10 +44,11 @@ async function declarationsIn(file: string): Promise<unknown[]> {
   const lines: { number: number; text: string }[] = [];
   let length = 0;
   for await (const batch of linesOf(file)) {
-    for (const { number, text } of batch) {
-      length += text?.length ?? 0;
-      if (text === undefined || length > LIMITS.bodyBytes) throw new Error(`${file} is ${TOO_LONG}.`);
-      lines.push({ number, text });
+    for (const line of batch) {
+      if (line.text === undefined) throw new Error(`Line ${line.number} of ${file} is ${line.problem}.`);
+      length += line.text.length;
+      if (length > LIMITS.bodyBytes) throw new Error(`${file} is ${TOO_LONG}.`);
+      lines.push(line);
     }
   }
   const isJsonLines = lines.length === 0 || /^\{.*\}$/s.test(lines[0]?.text ?? "");

@@ -21,6 +21,8 @@ export interface TelemetryOptions {
   readonly onEvent?: EventListener | undefined;
   /** Undefined turns the log off. */
   readonly logFile?: string | undefined;
+  /** Prints each event to standard error. */
+  readonly debug: boolean;
 }
 
 /** One model's calls in this process, which metrics read when they are collected. */
@@ -57,8 +59,7 @@ function print(event: CoachEvent): void {
   console.error(`toolcoach ${neutralise(JSON.stringify(event), 8000)}`);
 }
 
-export function createTelemetry({ now, warn, onEvent, logFile }: TelemetryOptions): Telemetry {
-  const debug = !/^(?:0|false|off|no|)$/i.test(process.env.TOOLCOACH_DEBUG?.trim() ?? "");
+export function createTelemetry({ now, warn, onEvent, logFile, debug }: TelemetryOptions): Telemetry {
   const log = logFile === undefined ? undefined : eventLog(logFile, warn);
   const watchers = new Set<EventListener>(debug ? [print] : []);
   const waiting = unsettled(deliver);

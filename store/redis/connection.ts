@@ -1,4 +1,5 @@
 import { createClient } from "redis";
+import { NoAnswer, within } from "../deadline.js";
 
 const QUIET_MS = 5000;
 
@@ -24,21 +25,6 @@ export function addressOf(url: string): string {
     "A Redis URL looks like redis://[user:password@]host[:port][/database], or rediss:// for TLS. " +
       "Percent-encode any / ? # or @ in the password.",
   );
-}
-
-class NoAnswer extends Error {}
-
-async function within<T>(timeoutMs: number, work: Promise<T>): Promise<T> {
-  let timer: NodeJS.Timeout | undefined;
-  const deadline = new Promise<never>((_resolve, reject) => {
-    // After a busy spell timers run first, so an answer that is already here gets one turn to be read.
-    timer = setTimeout(() => setImmediate(() => reject(new NoAnswer("no answer in time"))), timeoutMs);
-  });
-  try {
-    return await Promise.race([work, deadline]);
-  } finally {
-    clearTimeout(timer);
-  }
 }
 
 /** One connection, opened on demand and again after it breaks. */

@@ -56,7 +56,7 @@ describe("when the store fails", () => {
   });
 
   it("a conversation waits two seconds for a hung store, and the next not at all", async () => {
-    vi.useFakeTimers();
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
     const store = flakyStore();
     const { prompt, warnings } = setUp({ store });
     store.state = "hung";

@@ -198,6 +198,19 @@ describe("the store", () => {
     expect(existsSync(store)).toBe(false);
   });
 
+  it.each([
+    ["cannot be written", ["--store", join(file("plain", ""), "inner")], /ENOTDIR.*did not take all/s],
+    ["is turned off", ["--config", file("off.json", '{"enabled": false}')], /turned off/],
+  ])("fails --learn when it %s", (_, flags, cause) => {
+    const { status, stdout, stderr } = toolcoach(["replay", "-", "--learn", ...flags], traffic);
+    expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringMatching(cause) });
+    expect(stdout).not.toContain("counted in the store");
+  });
+
+  it("is not taken for a file", () => {
+    expect(toolcoach(["health", "--store", file("store.json", "{}")]).stderr).toMatch(/is a folder, and .* is a file/);
+  });
+
   it("gains counts, a rule and a log that replays, with --learn", () => {
     const store = join(folder, "learnt");
     toolcoach(["replay", "-", "--learn", "--store", store], traffic);
@@ -209,4 +222,15 @@ describe("the store", () => {
     expect(stdout).toContain("0 clean, 3 repaired, 1 bounced");
     expect(health()).toMatchObject([{ calls: 5 }]);
   });
+});
+
+it("names a line that is not UTF-8 instead of running other characters, and goes on", () => {
+  const tools = [{ name: "read", inputSchema: { type: "object" } }];
+  const line = jsonLines([{ tools, call: { name: "read", arguments: '{"path": "café"}' } }]);
+  const mixed = file("latin1.jsonl", Buffer.concat([Buffer.from(line, "latin1"), Buffer.from(line)]));
+  expect(parseLines(toolcoach(["replay", mixed, "--json"]).stdout)).toMatchObject([
+    { line: 1, error: expect.stringContaining("not UTF-8") },
+    { arguments: { path: "café" } },
+  ]);
+  expect(toolcoach(["replay", "-", "--tools", mixed]).stderr).toMatch(/Line 1 of .* is not UTF-8/);
 });
