@@ -1,4 +1,4 @@
-import { render } from "../../prompts/index.js";
+import { isPromptId, render } from "../../prompts/index.js";
 import { neutralise } from "../../prompts/neutralise.js";
 import { isRecord, kindOf, SourceNumber } from "../../registry/index.js";
 import { LIMITS } from "../limits.js";
@@ -94,10 +94,12 @@ function shown(value: unknown): string {
     : neutralise(String(value));
 }
 
-function explained({ kind, place, node, value }: Problem): string {
+function explained({ kind, place, node, value, doubtOf }: Problem): string {
+  const hint = `bounce.doubt-${doubtOf}`;
   return render(`bounce.problem-${kind}`, {
     field: fieldLabel(place.pointer("exact")),
     got: shown(value),
+    hint: isPromptId(hint) && render(hint),
     expected: describe(node),
     constraints: describeConstraints(node),
     nesting: String(LIMITS.nesting),

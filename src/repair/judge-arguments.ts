@@ -1,9 +1,9 @@
-import { isRecord, lenientPass, textCallExtract } from "../../registry/index.js";
+import { isEmptyRecord, isRecord, lenientPass, textCallExtract } from "../../registry/index.js";
 import { invalid, unjudged, unreadable } from "./bounce.js";
 import type { CompiledTool } from "./compiled-tool.js";
 import { type Dispatch, dispatchOf } from "./dispatch.js";
 import { refused, runnable } from "./judgement.js";
-import { hitTokenLimit, readArguments } from "./read-arguments.js";
+import { CUT_OFF, hitTokenLimit, readArguments } from "./read-arguments.js";
 import type { Judgement, JudgeOptions, ToolCall } from "./types.js";
 import type { Change } from "./walk/findings.js";
 import { walk } from "./walk/index.js";
@@ -31,13 +31,20 @@ const wholeCall = (mode: string, sent: string, ran: string, chosen?: string): Ch
   chosen,
 });
 
-function judgeValue(value: unknown, earlier: readonly Change[], { call, tool, dispatch, options }: Hearing): Judgement {
+const plainOf = ({ call, parsed }: Hearing): unknown => (typeof call.arguments === "string" ? parsed : call.arguments);
+
+function judgeValue(value: unknown, earlier: readonly Change[], hearing: Hearing): Judgement {
+  const { call, tool, dispatch, options } = hearing;
   const mayRepair = options.repair !== false && !tool.failure;
   const text = typeof call.arguments === "string" ? call.arguments : undefined;
-  const settings = { tool, dispatch: mayRepair ? dispatch : NO_MODES, text, wire: options.wire === true };
+  const settings = { tool, dispatch: mayRepair ? dispatch : NO_MODES, text, wire: options.wire === true, plain: plainOf(hearing) };
   const root = mayRepair ? tool.root : tool.strict;
   const { result, found } = walk(value, root, settings);
   const changes = earlier.length > 0 ? earlier.concat(found.changes) : found.changes;
+  // Some providers send `{}` first, or in place of arguments that never arrived.
+  if (hitTokenLimit(call.finishReason) && root.properties.size > 0 && isEmptyRecord(result)) {
+    return refused(tool, unreadable(tool, call.arguments, CUT_OFF), earlier);
+  }
   if (found.problems.length === 0) {
     if (root !== tool.strict && !tool.strict.accepts(result))
       changes.push(wholeCall(lenientPass.name, "object", "object", "as sent"));
@@ -61,10 +68,10 @@ export function judgeArguments(hearing: Hearing): Judgement {
   const changes = nameModes.map((mode) => wholeCall(mode, "name", "name"));
   if (options.writtenAsText) changes.push(wholeCall(textCallExtract.name, "text", "call"));
 
-  let reading = readArguments(sent, parsed, hitTokenLimit(call.finishReason), tool.root.properties.size > 0);
+  let reading = readArguments(sent, parsed, hitTokenLimit(call.finishReason));
   // A repeated key makes no valid call invalid.
   if (!reading.ok && "doubt" in reading && reading.doubt && parsed !== undefined && tool.root.accepts(parsed)) {
-    reading = readArguments(parsed, undefined, false, false);
+    reading = readArguments(parsed, undefined, false);
   }
   if (!reading.ok) return refused(tool, unreadable(tool, sent, reading), changes);
   const named = changes.length;
@@ -77,7 +84,7 @@ export function judgeArguments(hearing: Hearing): Judgement {
     return judgeValue(reading.value, changes, hearing);
   } catch (error) {
     if (!(error instanceof OverBudget)) throw error;
-    const plain = typeof sent === "string" ? parsed : sent;
+    const plain = plainOf(hearing);
     return tool.strict.accepts(plain) ? runnable(tool, plain, changes) : refused(tool, unjudged(tool.name), changes);
   }
 }

@@ -1,4 +1,4 @@
-import { isEmptyRecord, meansNothing, type Quirk } from "../../registry/index.js";
+import { meansNothing, type Quirk } from "../../registry/index.js";
 import { exceedsBytes, LIMITS } from "../limits.js";
 import { isFaithful } from "./syntax/native.js";
 import { readText } from "./syntax/read.js";
@@ -11,6 +11,8 @@ export interface Reading {
 }
 
 export type Unreadable = ScanFailure | { readonly ok: false; readonly reason: "too-large"; readonly at: 0 };
+
+export const CUT_OFF: Unreadable = { ok: false, reason: "cut-off", at: 0 };
 
 const TOKEN_LIMIT = /^(?:length|max_?(?:output_)?tokens|model_length|model_context_window_exceeded)$/i;
 
@@ -34,21 +36,17 @@ export function readArguments(
   sent: unknown,
   parsed: unknown,
   atTokenLimit: boolean,
-  hasFields: boolean,
 ): Reading | Unreadable {
   const isText = typeof sent === "string";
   // A host that parses may have closed the text itself, so nothing shows whether it was complete.
-  if (!isText && atTokenLimit) return { ok: false, reason: "cut-off", at: 0 };
+  if (!isText && atTokenLimit) return CUT_OFF;
   if (!isText && nestsTooDeep(sent)) return { ok: false, reason: "too-deep", at: 0 };
   const reading: Reading | Unreadable = isText ? readRaw(sent, parsed) : { ok: true, value: sent, quirks: [] };
   if (!reading.ok)
     return atTokenLimit && reading.reason === "unparsable" ? { ok: false, reason: "cut-off", at: reading.at } : reading;
 
-  const isEmpty = isNothing(reading.value);
-  // Some providers send `{}` first, or in place of arguments that never arrived.
-  if (atTokenLimit && (isEmpty || (hasFields && isEmptyRecord(reading.value))))
-    return { ok: false, reason: "cut-off", at: 0 };
-  return isEmpty ? { ok: true, value: {}, quirks: ["emptyArgumentsFill"] } : reading;
+  if (!isNothing(reading.value)) return reading;
+  return atTokenLimit ? CUT_OFF : { ok: true, value: {}, quirks: ["emptyArgumentsFill"] };
 }
 
 function nestsTooDeep(value: unknown, depth = 0): boolean {

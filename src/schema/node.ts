@@ -1,6 +1,7 @@
 import { type Fields, KINDS, type Kind, kindOf, onlyOne, own, type Shape } from "../../registry/index.js";
 import type { SchemaGraph } from "./graph.js";
 import { NEVER, type Schema } from "./normalise.js";
+import { type Tag, tagOf } from "./tag.js";
 
 /** Keywords that a walk over the value accounts for. Any other is a constraint that only the validator can judge. */
 const STRUCTURAL = new Set([
@@ -55,6 +56,7 @@ export class SchemaNode implements Shape {
   private readonly parts: readonly Schema[];
   private readonly items: SchemaNode[] = [];
   private declared: Map<string, SchemaNode> | undefined;
+  private tagged: { tag: Tag | undefined } | undefined;
   private rest: SchemaNode | undefined;
   private check: ((value: unknown) => boolean) | undefined;
 
@@ -110,7 +112,15 @@ export class SchemaNode implements Shape {
   }
 
   declares(key: string): boolean {
-    return this.properties.has(key) || this.required.has(key) || this.keyPatterns.some((pattern) => pattern.test(key));
+    if (this.properties.has(key) || this.required.has(key)) return true;
+    if (this.keyPatterns.some((pattern) => pattern.test(key))) return true;
+    return this.constraints.length > 0 && this.conditionals().some((node) => node.declares(key));
+  }
+
+  /** The field whose allowed values tell a union's objects apart, such as `type` or `kind`. */
+  get tag(): Tag | undefined {
+    this.tagged ??= { tag: tagOf(this.branches, (members) => this.graph.node([{ enum: members }])) };
+    return this.tagged.tag;
   }
 
   /** The node for any key, declared or not. */
@@ -163,6 +173,13 @@ export class SchemaNode implements Shape {
       ),
     ]);
     return this.graph.node([...this.sources, ...applying.filter((schema) => schema !== undefined)]);
+  }
+
+  /** What may apply to an object, depending on its fields. */
+  private conditionals(): SchemaNode[] {
+    return this.parts
+      .flatMap((part) => [part.then, part.else, ...Object.values(part.dependentSchemas ?? {})])
+      .flatMap((schema) => (schema ? this.graph.node([schema]) : []));
   }
 
   private partsOf(schemas: readonly Schema[]): Schema[] {

@@ -28,7 +28,7 @@ export const holdsLink = (value: unknown): boolean =>
   typeof value === "string" ? value.includes(LINK_MARK) : Array.isArray(value) && value.some(holdsLink);
 
 /** Whether a value of any shape is within the nesting limit and holds only ordinary numbers. */
-export function isPlainData(value: unknown, depth: number): boolean {
+function isPlainData(value: unknown, depth: number): boolean {
   if (typeof value !== "object" || value === null) return typeof value !== "number" || Number.isFinite(value);
   if (depth >= LIMITS.nesting || value instanceof SourceNumber) return false;
   for (const item of Array.isArray(value) ? value : Object.values(value))
@@ -45,9 +45,9 @@ export function compileScreen(root: SchemaNode, isPath: (key: string, node: Sche
   const functions = new Map<SchemaNode, string>();
   const judged: SchemaNode[] = [];
 
-  function call(node: SchemaNode, depth: string): string {
+  function call(node: SchemaNode, depth: string, value = "x"): string {
     if (!functions.has(node) && functions.size < MAX_FUNCTIONS) functions.set(node, `screen${functions.size}`);
-    return functions.has(node) ? `${functions.get(node)}(x,${depth})` : "false";
+    return functions.has(node) ? `${functions.get(node)}(${value},${depth})` : "false";
   }
 
   const validator = (node: SchemaNode): string => `judged[${judged.push(node) - 1}].accepts(x)`;
@@ -83,8 +83,14 @@ export function compileScreen(root: SchemaNode, isPath: (key: string, node: Sche
     return `for(let i=0;i<v.length;i++){const x=v[i];if(!(${test}))return false}`;
   }
 
+  /** The tag goes first, or each wrong branch of a recursive union would be followed to the bottom. */
+  function branchTest(branch: SchemaNode, { tag }: SchemaNode): string {
+    const field = tag && branch.required.has(tag.key) ? branch.properties.get(tag.key) : undefined;
+    return (field ? `${call(field, "d", `x?.[${JSON.stringify(tag?.key)}]`)}&&` : "") + call(branch, "d");
+  }
+
   function body(node: SchemaNode): string {
-    if (node.branches.length > 0) return `return ${node.branches.map((branch) => call(branch, "d")).join("||")}`;
+    if (node.branches.length > 0) return `return ${node.branches.map((branch) => branchTest(branch, node)).join("||")}`;
     const { kind } = node;
     if (kind === undefined) {
       if (node.isBlank) return "return isPlainData(x,d)";

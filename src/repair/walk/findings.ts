@@ -11,13 +11,15 @@ export interface Change {
 }
 
 export type ProblemKind =
-  "type" | "missing" | "unknown-key" | "enum" | "constraint" | "ambiguous" | "rounded" | "too-deep";
+  "type" | "missing" | "unknown-key" | "enum" | "constraint" | "ambiguous" | "ambiguous-keys" | "rounded" | "too-deep";
 
 export interface Problem {
   readonly kind: ProblemKind;
   readonly place: Place;
   readonly node: SchemaNode;
   readonly value: unknown;
+  /** The mode that knew this fault, but no certain reading of it. */
+  readonly doubtOf?: string | undefined;
 }
 
 /** A bounce lists only a few problems, so a walk need not find them all. */
@@ -34,8 +36,8 @@ export class Findings {
     return this.problems.length >= ENOUGH_PROBLEMS;
   }
 
-  problem(kind: ProblemKind, place: Place, node: SchemaNode, value?: unknown): void {
-    this.problems.push({ kind, place, node, value });
+  problem(kind: ProblemKind, place: Place, node: SchemaNode, value?: unknown, doubtOf?: string): void {
+    this.problems.push({ kind, place, node, value, doubtOf });
   }
 
   adopt(trial: Findings): void {

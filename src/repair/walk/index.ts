@@ -21,15 +21,18 @@ class Walk implements Walker {
   rank = SAME_KIND;
   private visits = 0;
   private extraVisits: number | undefined;
+  private fails: boolean | undefined;
   private readonly embedded: [text: string, value: unknown][] = [];
 
   constructor(
     readonly options: WalkOptions,
     private readonly whole: unknown,
+    private readonly root: SchemaNode,
   ) {}
 
   visit(value: unknown, node: SchemaNode, place: Place, found: Findings, chain = 0): unknown {
-    if ((++this.visits > BASE_VISITS && this.isOverBudget()) || chain > MAX_CHAIN) throw new OverBudget();
+    if (chain > MAX_CHAIN) throw new OverBudget();
+    this.spend(1);
     let result = value;
     // A node's screen does not know its key, which may mark a path, nor the tool's options.
     if (place.depth === 0 || !node.screen(value, place.depth) || holdsLink(value)) {
@@ -45,6 +48,18 @@ class Walk implements Walker {
     return result;
   }
 
+  callFails(): boolean {
+    this.fails ??= !this.root.accepts(this.options.plain);
+    return this.fails;
+  }
+
+  spend(visits: number): void {
+    this.visits += visits;
+    if (this.visits <= BASE_VISITS) return;
+    this.extraVisits ??= VISITS_PER_CHARACTER * (this.options.text ?? writeJson(this.whole)).length;
+    if (this.visits > BASE_VISITS + this.extraVisits) throw new OverBudget();
+  }
+
   scene(shape: SchemaNode, { position, key, optional }: Place, failing: boolean, digits?: string): Scene {
     return { shape, tool: this.options.tool, position, key, optional, failing, digits, parse: this.parse };
   }
@@ -56,17 +71,12 @@ class Walk implements Walker {
     if (this.embedded.push([text, value]) > REMEMBERED_TEXTS) this.embedded.shift();
     return value;
   };
-
-  private isOverBudget(): boolean {
-    this.extraVisits ??= VISITS_PER_CHARACTER * (this.options.text ?? writeJson(this.whole)).length;
-    return this.visits > BASE_VISITS + this.extraVisits;
-  }
 }
 
 /** The arguments after repair. They may run only if no problem was found. Throws `OverBudget`. */
 export function walk(value: unknown, root: SchemaNode, options: WalkOptions): { result: unknown; found: Findings } {
   const found = new Findings();
-  const result = new Walk(options, value).visit(value, root, Place.root, found);
+  const result = new Walk(options, value, root).visit(value, root, Place.root, found);
   // The walk has checked each part. The validator has the last word on the whole.
   if (found.problems.length === 0 && !root.screen(result, 0) && !root.accepts(result)) {
     found.problem("constraint", Place.root, root, result);

@@ -6,6 +6,9 @@ import type { Change, Findings } from "./findings.js";
 import type { Place } from "./place.js";
 import { apply, MAX_CHAIN, OverBudget, type Walker } from "./walker.js";
 
+/** In visits: every mode for keys looks at each key in each round. */
+const KEY_COST = 8;
+
 /** Whether an object lacks a required key or has one that its schema refuses. */
 function keysFail(object: Fields, node: SchemaNode): boolean {
   for (const key of node.required) if (!Object.hasOwn(object, key)) return true;
@@ -38,12 +41,19 @@ export function changesOfKeys(
   });
 }
 
-/** Applies the modes that reshape an object or rename its keys, until none has anything to do. */
+/**
+ * Applies the modes that reshape an object or rename its keys, until none has anything to do. Where the schema lets an
+ * unknown key pass, the tool will ignore it, so in a call that needs repair anyway such a key counts as failing.
+ */
 export function settleKeys(walker: Walker, sent: Fields, node: SchemaNode, place: Place, found: Findings): Fields {
   let object = sent;
   let failing = keysFail(object, node);
-  for (let rounds = 0; failing || (node.extraKeys !== "refused" && hasUndeclaredKey(object, node)); rounds++) {
+  if (!failing && (node.extraKeys === "refused" || !hasUndeclaredKey(object, node))) return object;
+  failing ||= node.extraKeys === "unmentioned" && node.properties.size > 0 && walker.callFails();
+
+  for (let rounds = 0; hasUndeclaredKey(object, node) || keysFail(object, node); rounds++) {
     if (rounds > MAX_CHAIN) throw new OverBudget();
+    walker.spend(KEY_COST * Object.keys(object).length);
     const scene = walker.scene(node, place, failing);
     let next: unknown;
     const mode = walker.options.dispatch.forKeys.find((candidate) => {
@@ -53,12 +63,11 @@ export function settleKeys(walker: Walker, sent: Fields, node: SchemaNode, place
     if (!mode) break;
     found.changes.push(...changesOfKeys(mode, object, isRecord(next) ? next : object, node, place));
     if (!isRecord(next)) {
-      found.problem("ambiguous", place, node, object);
+      found.problem("ambiguous-keys", place, node, object);
       break;
     }
     object = next;
-    // What came out of a wrapper is judged as if it had been sent alone.
-    if (mode.step === "reshape") failing = keysFail(object, node);
+    if (mode.step === "reshape") failing = node.extraKeys !== "allowed" || keysFail(object, node);
   }
   return object;
 }

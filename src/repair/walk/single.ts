@@ -6,6 +6,7 @@ import { apply, NO_READING, SAME_KIND, type Walker } from "./walker.js";
 
 /** 010 may be ten, eight or an id. */
 const ZERO_PADDED = /^[+-]?0\d/;
+const WHOLE_NUMBER = /^-?\d+$/;
 
 function digitsOf(sent: unknown, walker: Walker): string | undefined {
   if (sent instanceof SourceNumber) return sent.digits;
@@ -31,7 +32,10 @@ function checkPrecision(walker: Walker, sent: unknown, node: SchemaNode, place: 
   const isSpelled = sent instanceof SourceNumber;
   if (isSpelled ? fitsDouble(sent.digits) : Number.isSafeInteger(sent)) return;
   if (isSpelled) found.exactNumbers.push([place, sent.digits]);
-  if (node.kind === "integer" && !walker.options.wire) found.problem("rounded", place, node, sent);
+  if (walker.options.wire) return;
+  // A valid call to a field of any other type is left as `JSON.parse` would leave it.
+  const isWhole = node.kind === "integer" || (isSpelled && WHOLE_NUMBER.test(sent.digits) && walker.callFails());
+  if (isWhole) found.problem("rounded", place, node, sent);
 }
 
 /** Visits a scalar, or a container where none belongs: the first mode whose result is in order wins. */
@@ -59,7 +63,7 @@ export function visitSingle(
     trial.changes.push({ mode: mode.name, place, sent: kind, ran, chosen });
 
     let result: unknown = replacement;
-    if (replacement === UNCERTAIN) found.problem(problem === "type" ? problem : "ambiguous", place, node, sent);
+    if (replacement === UNCERTAIN) found.problem(problem === "type" ? problem : "ambiguous", place, node, sent, mode.name);
     else if (replacement !== ABSENT) result = walker.visit(replacement, node, place, trial, chain + 1);
     if (!isFinal && trial.problems.length > 0) continue;
     if (!isFinal) found.adopt(trial);

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isRecord, kindOf } from "../../../registry/index.js";
+import { isRecord, kindOf, own } from "../../../registry/index.js";
 import type { SchemaNode } from "../../schema/node.js";
 import { Findings } from "./findings.js";
 import type { Place } from "./place.js";
@@ -29,6 +29,28 @@ function readingsOf(
   return readings.sort((a, b) => a.rank - b.rank || a.trial.problems.length - b.trial.problems.length);
 }
 
+/**
+ * The branch that an object's tag names. Trying the others would take time exponential in the depth of a recursive
+ * union, and would report the faults of a branch that the model never meant. Undefined when the tag is at fault.
+ */
+function candidatesFor(
+  walker: Walker,
+  value: unknown,
+  { tag, branches }: SchemaNode,
+  place: Place,
+  found: Findings,
+): readonly SchemaNode[] | undefined {
+  const sent = tag && isRecord(value) ? own(value, tag.key) : undefined;
+  if (!tag || sent === undefined || sent === null) return branches;
+  const trial = new Findings();
+  const meant = walker.visit(sent, tag.node, place.field(tag.key, true, false), trial);
+  if (trial.problems.length === 0) return branches.filter((branch) => branch.properties.get(tag.key)?.accepts(meant));
+  // A list of these objects may still take it.
+  if (branches.some(({ kind }) => kind === "array")) return branches;
+  found.adopt(trial);
+  return undefined;
+}
+
 /** Tries each branch. The earliest step wins, and two different readings at that step are a problem. */
 export function visitUnion(
   walker: Walker,
@@ -39,20 +61,22 @@ export function visitUnion(
   chain: number,
 ): unknown {
   const kind = kindOf(value);
-  const fitting = node.branches.filter((branch) => branch.takes(kind) && branch.accepts(value));
-  if (fitting.length === 0 && !isRecord(value) && node.fitsSeveral(value)) {
+  const candidates = candidatesFor(walker, value, node, place, found);
+  walker.rank = SAME_KIND;
+  if (!candidates) return value;
+  const fitting = candidates.length === 1 ? candidates : candidates.filter((branch) => branch.takes(kind) && branch.accepts(value));
+  if (fitting.length === 0 && node.fitsSeveral(value)) {
     found.problem("ambiguous", place, node, value);
-    walker.rank = SAME_KIND;
     return value;
   }
 
-  const readings = readingsOf(walker, value, fitting.length > 0 ? fitting : node.branches, place, chain);
+  const readings = readingsOf(walker, value, fitting.length > 0 ? fitting : candidates, place, chain);
   const [best, ...others] = readings;
   walker.rank = best?.rank ?? NO_READING;
   if (!best || best.rank === NO_READING) {
     // A branch of the right type can say more than that the type is wrong.
     const detail = readings.flatMap(({ trial }) => trial.problems).find((problem) => problem.kind !== "type");
-    found.problems.push(detail ?? { kind: "type", place, node, value });
+    found.problems.push(detail && detail.kind !== "enum" ? detail : { kind: detail?.kind ?? "type", place, node, value });
     return value;
   }
   found.adopt(best.trial);

@@ -11,6 +11,8 @@ export interface WalkOptions {
   /** The raw text, if the value was read from one. Its numbers are then spelled as the model spelled them. */
   readonly text: string | undefined;
   readonly wire: boolean;
+  /** The arguments as a host without toolcoach would see them. Undefined for text that is not JSON. */
+  readonly plain: unknown;
 }
 
 /** What the visits to each kind of value share. */
@@ -20,6 +22,10 @@ export interface Walker {
   rank: number;
   /** `chain` counts the modes that have already replaced the value at this place. */
   visit(value: unknown, node: SchemaNode, place: Place, found: Findings, chain?: number): unknown;
+  /** Whether the call as sent is invalid anywhere. */
+  callFails(): boolean;
+  /** Counts work against the budget. Throws `OverBudget`. */
+  spend(visits: number): void;
   scene(node: SchemaNode, place: Place, failing: boolean, digits?: string): Scene;
 }
 
