@@ -15,6 +15,7 @@ import { enumCaseNormalize } from "./modes/enum-case-normalize.js";
 import { envelopeUnwrap } from "./modes/envelope-unwrap.js";
 import { flattenedKeysExpand } from "./modes/flattened-keys-expand.js";
 import { hoistedFieldsNest } from "./modes/hoisted-fields-nest.js";
+import { innerWrapperUnwrap } from "./modes/inner-wrapper-unwrap.js";
 import { itemWrapperUnwrap } from "./modes/item-wrapper-unwrap.js";
 import { jsonStringParse } from "./modes/json-string-parse.js";
 import { keyCaseNormalize } from "./modes/key-case-normalize.js";
@@ -65,6 +66,7 @@ export const builtInModes: readonly BuiltInMode[] = [
   rejectedDefaultDrop,
   envelopeUnwrap,
   argumentsUnwrap,
+  innerWrapperUnwrap,
   schemaEchoUnwrap,
   flattenedKeysExpand,
   hoistedFieldsNest,

@@ -6,6 +6,6 @@ export { impliedValues } from "./modes/paired-default-fill.js";
 export type { Quirk } from "./modes/syntax.js";
 export { textCallExtract } from "./modes/text-call-extract.js";
 export { fitsDouble, JSON_NUMBER } from "./numbers.js";
-export { isPathField, PATH_KEYWORD } from "./roles.js";
-export { fold, meansNothing, TEMPLATE_TOKEN } from "./spelling.js";
+export { holdsFreeText, isPathField, PATH_KEYWORD } from "./roles.js";
+export { CHANNEL_WORD, fold, meansNothing, TEMPLATE_TOKEN } from "./spelling.js";
 export * from "./values.js";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Shape, type Site, UNCERTAIN } from "./mode.js";
-import { fold } from "./spelling.js";
+import { fold, withoutTokens } from "./spelling.js";
 import { type Fields, isRecord, own, put } from "./values.js";
 
 /** Folded names that agent harnesses use for one and the same thing. */
@@ -15,41 +15,52 @@ const SYNONYMS = [
   ["query", "q", "pattern", "searchquery", "searchterm"],
   ["pattern", "regex", "regexp"],
   ["url", "uri"],
-].map((group) => new Set(group));
+];
 
-const isPluralOf = (plural: string, singular: string): boolean =>
-  singular.length > 1 &&
-  (plural === `${singular}s` ||
-    (/(?:s|x|ch|sh)$/.test(singular) && plural === `${singular}es`) ||
-    (singular.endsWith("y") && plural === `${singular.slice(0, -1)}ies`));
+function pluralsOf(word: string): string[] {
+  if (word.length < 2) return [];
+  if (/(?:s|x|ch|sh)$/.test(word)) return [`${word}s`, `${word}es`];
+  return word.endsWith("y") ? [`${word}s`, `${word.slice(0, -1)}ies`] : [`${word}s`];
+}
 
-const foldedKeys = new WeakMap<Shape, [key: string, folded: string][]>();
+const singularsOf = (word: string): string[] =>
+  [word.slice(0, -1), word.slice(0, -2), `${word.slice(0, -3)}y`].filter((stem) => pluralsOf(stem).includes(word));
 
-function declaredWhere(shape: Shape, matches: (folded: string) => boolean): string[] {
-  let keys = foldedKeys.get(shape);
-  if (!keys) {
-    keys = [...shape.properties.keys()].map((key) => [key, fold(key)]);
-    foldedKeys.set(shape, keys);
+/** The other folded names for what a folded name means. */
+function otherNamesOf(name: string): string[] {
+  const stems = [name, ...singularsOf(name)];
+  const synonyms = SYNONYMS.filter((group) => stems.some((stem) => group.includes(stem))).flat();
+  return [...stems, ...pluralsOf(name), ...synonyms, ...synonyms.flatMap(pluralsOf)].filter((other) => other !== name);
+}
+
+/** A lookup of a shape's declared keys by the folded names that stand for them, built once for each shape. */
+function keyLookup(namesOf: (folded: string) => readonly string[]): (key: string, shape: Shape) => readonly string[] {
+  const tables = new WeakMap<Shape, Map<string, string[]>>();
+  function tableOf(shape: Shape): Map<string, string[]> {
+    const table = new Map<string, string[]>();
+    for (const key of shape.properties.keys()) {
+      for (const name of new Set(namesOf(fold(key)))) table.set(name, [...(table.get(name) ?? []), key]);
+    }
+    tables.set(shape, table);
+    return table;
   }
-  return keys.filter(([, folded]) => matches(folded)).map(([key]) => key);
+  return (key, shape) => (tables.get(shape) ?? tableOf(shape)).get(fold(key)) ?? [];
 }
 
 /** The declared keys that differ from this one only in case or separators. */
-export function respellingsOf(key: string, shape: Shape): string[] {
-  const sent = fold(key);
-  return declaredWhere(shape, (folded) => folded === sent);
-}
+export const respellingsOf = keyLookup((folded) => [folded]);
+const commonSynonymsOf = keyLookup(otherNamesOf);
 
 /** The declared keys that this one may stand for: by the tool's aliases, by number, or as a common synonym. */
-export function synonymsOf(key: string, shape: Shape, tool: Site["tool"]): string[] {
+export function synonymsOf(key: string, shape: Shape, tool: Site["tool"]): readonly string[] {
   const alias = own(tool.options.aliases, key);
-  if (alias !== undefined && shape.properties.has(alias)) return [alias];
-  const sent = fold(key);
-  const groups = SYNONYMS.filter((group) => group.has(sent));
-  return declaredWhere(
-    shape,
-    (folded) => isPluralOf(sent, folded) || isPluralOf(folded, sent) || groups.some((group) => group.has(folded)),
-  );
+  return alias !== undefined && shape.properties.has(alias) ? [alias] : commonSynonymsOf(key, shape);
+}
+
+/** The declared keys that this one may mean. A respelling is closer than a synonym. */
+export function targetsOf(key: string, shape: Shape, tool: Site["tool"]): readonly string[] {
+  const respellings = respellingsOf(key, shape);
+  return respellings.length > 0 ? respellings : synonymsOf(key, shape, tool);
 }
 
 /** Whether an object names any field of this shape, in whatever spelling. */
@@ -57,13 +68,15 @@ export function speaksOf(value: unknown, shape: Shape, tool: Site["tool"]): bool
   if (!isRecord(value)) return false;
   if (shape.branches.length > 0) return shape.branches.some((branch) => speaksOf(value, branch, tool));
   return Object.keys(value).some((key) => {
-    const [head = key] = key.split(/[.[<]/, 1);
-    return shape.declares(key) || respellingsOf(head, shape).length > 0 || synonymsOf(head, shape, tool).length > 0;
+    const [head = key] = withoutTokens(key).split(/[.[]/, 1);
+    return shape.declares(key) || targetsOf(head, shape, tool).length > 0;
   });
 }
 
 export const undeclaredKeys = (fields: Fields, shape: Shape): string[] =>
   Object.keys(fields).filter((key) => !shape.declares(key));
+
+export const isFiller = (value: unknown): boolean => value === null || value === "";
 
 /** One object from many entries, unless a key comes with two different values. */
 export function merged(entries: Iterable<readonly [string, unknown]>): Fields | typeof UNCERTAIN {
@@ -79,15 +92,19 @@ export function merged(entries: Iterable<readonly [string, unknown]>): Fields | 
 export function renamed(
   fields: Fields,
   shape: Shape,
-  targetsOf: (key: string) => readonly string[],
+  namesFor: (key: string) => readonly string[],
 ): Fields | typeof UNCERTAIN | undefined {
   const entries: [string, unknown][] = [];
   let changed = false;
   for (const [key, value] of Object.entries(fields)) {
-    const [target, rival] = shape.declares(key) ? [] : targetsOf(key);
-    if (rival !== undefined) return UNCERTAIN;
-    changed ||= target !== undefined;
-    entries.push([target ?? key, value]);
+    const [target, rival] = shape.declares(key) ? [] : namesFor(key);
+    // A filler beside the real field says nothing, and is not this mode's to drop.
+    if (target !== undefined && isFiller(value) && Object.hasOwn(fields, target)) entries.push([key, value]);
+    else if (rival !== undefined) return UNCERTAIN;
+    else {
+      changed ||= target !== undefined;
+      entries.push([target ?? key, value]);
+    }
   }
   return changed ? merged(entries) : undefined;
 }

@@ -1,3 +1,5 @@
+import { type Site, UNCERTAIN, type ValueRepair } from "./mode.js";
+
 export const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 const SHORT_INTEGER = /^-?[1-9]\d{0,14}$/;
 
@@ -26,10 +28,20 @@ export function fitsDouble(digits: string): boolean {
 }
 
 /** The number that a string spells by JSON's grammar, unless a double would change it. */
-export function numberIn(text: string): number | undefined {
+function numberIn(text: string): number | undefined {
   const digits = text.trim();
   if (SHORT_INTEGER.test(digits)) return Number(digits);
   return JSON_NUMBER.test(digits) && fitsDouble(digits) ? Number(digits) : undefined;
 }
 
-export const spellsNumber = (text: string): boolean => JSON_NUMBER.test(text.trim());
+/** The repair of a quoted number. Fields and list items are two modes, since models learn them apart. */
+export const quotedNumberAt = (position: Site["position"]): ValueRepair<string> => ({
+  step: "coerce",
+  errorSignature: {
+    expected: ["integer", "number"],
+    received: ["string"],
+    where: (site) => site.position === position,
+  },
+  guard: (text) => JSON_NUMBER.test(text.trim()),
+  transform: (text) => numberIn(text) ?? UNCERTAIN,
+});

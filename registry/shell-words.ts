@@ -1,7 +1,7 @@
 const SAFE_WORD = /^[\w@%+=:,./-]+$/;
 const ASSIGNMENT = /^\w+=/;
-/** An operator or a redirection that stands as a word of its own: shell syntax, or an argument? */
-const OPERATOR = /^(?:[|&;()]+|\d*&?[<>]+[|&]?[\w./~-]*)$/;
+/** An operator or a redirection that is a word, or begins or ends one: shell syntax, or an argument? */
+const OPERATOR = /^(?:[|&;()]+|\d*&?[<>]+[|&]? ?[\w./~$-]*|(?:&&|\|\|?|;) .*|[\w./-]+(?:;|&&))$/s;
 /** Unquoted text, or quoted text in which a shell would expand nothing. */
 const PIECE = /([\p{L}\p{N}_@%+=:,./-]+)|'([^']*)'|"([^"$`\\!]*)"|([ \t]+)/guy;
 
@@ -25,5 +25,7 @@ export function splitPlainCommand(commandLine: string): string[] | undefined {
     if (gap) words.push("");
     else words[words.length - 1] += bare ?? single ?? double ?? "";
   }
-  return consumed === line.length && !ASSIGNMENT.test(line) ? words : undefined;
+  // `ls, -l` is a list that lost its brackets.
+  const isCommandLine = !ASSIGNMENT.test(line) && !words[0]?.includes(",");
+  return consumed === line.length && isCommandLine ? words : undefined;
 }

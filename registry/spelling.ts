@@ -25,7 +25,12 @@ export function wordsOf(name: string): string[] {
 
 /** A chat template's special token, such as `<|channel|>`, or one of the tags that call formats use. */
 export const TEMPLATE_TOKEN =
-  /<[|｜][^<>\s]{1,40}>|<[\w]{1,40}\|>|<\/[\w:.｜|-]{1,40}>|<(?:tool_call|function_call|arg_key|arg_value)>/;
+  /<[|｜][^<>\s]{1,40}>|<[\w]{1,40}\|>|<\/[\w:.｜|-]{1,40}>|<(?:tool_call|function_call|arg_key|arg_value)>|\[\/?TOOL_CALLS\]|\[ARGS\]/;
+
+/** What follows such a token in the harmony format. */
+export const CHANNEL_WORD = /commentary|analysis|final|assistant|json|code/;
+
+export const withoutTokens = (text: string): string => text.split(TEMPLATE_TOKEN).join("");
 
 const NULL_WORDS = new Set(["null", "NULL", "None"]);
 

@@ -1,7 +1,7 @@
-import { merged, respellingsOf, speaksOf, synonymsOf } from "./keys.js";
+import { merged, speaksOf, targetsOf } from "./keys.js";
 import { type Scene, type Shape, UNCERTAIN } from "./mode.js";
-import { fold } from "./spelling.js";
-import { type Fields, isEmptyRecord, isRecord, soleEntry } from "./values.js";
+import { fold, startsLikeStructure } from "./spelling.js";
+import { type Fields, isEmptyRecord, isRecord, onlyOne, soleEntry } from "./values.js";
 
 const WRAPPER_KEYS = new Set([
   "arguments",
@@ -18,21 +18,24 @@ const WRAPPER_KEYS = new Set([
 const ITEM_KEYS = new Set(["item", "items", "element", "elements"]);
 export const TOOL_NAME_KEYS = ["name", "tool", "tool_name", "toolName", "function", "recipient_name"];
 
-export const isWrapperKey = (key: string, shape: Shape): boolean => WRAPPER_KEYS.has(fold(key)) && !shape.declares(key);
+const isWrapperKey = (key: string, shape: Shape): boolean => WRAPPER_KEYS.has(fold(key)) && !shape.declares(key);
 
-/** The object that a value is, or spells. */
+/** The object that a value is or spells, under any layers of quoting and lists of one. */
 export function objectIn(value: unknown, scene: Scene): Fields | undefined {
-  const content = typeof value === "string" && /^\s*\{/.test(value) ? scene.parse(value) : value;
-  return isRecord(content) ? content : undefined;
+  if (typeof value === "string") return startsLikeStructure(value) ? objectIn(scene.parse(value), scene) : undefined;
+  if (Array.isArray(value)) return objectIn(onlyOne(value), scene);
+  return isRecord(value) ? value : undefined;
 }
 
-/** Whether an object holds this tool's arguments, directly or under further wrappers. */
+/** Whether an object holds this tool's arguments, directly or under further wrappers and envelopes. */
 function holdsArguments(fields: Fields, scene: Scene): boolean {
+  const leadsOn = (key: string) =>
+    isWrapperKey(key, scene.shape) || key === "properties" || key === "function" || namesTool(key, scene);
   return (
     speaksOf(fields, scene.shape, scene.tool) ||
     Object.entries(fields).some(([key, value]) => {
-      const inner = isWrapperKey(key, scene.shape) && objectIn(value, scene);
-      return inner && holdsArguments(inner, scene);
+      const inner = leadsOn(key) && objectIn(value, scene);
+      return inner && (isEmptyRecord(inner) ? scene.failing : holdsArguments(inner, scene));
     })
   );
 }
@@ -46,23 +49,52 @@ export function mayOpen(inner: Fields | undefined, scene: Scene): inner is Field
 
 /** The undeclared key under which an object holds the real arguments. */
 export function wrapperKeyOf(fields: Fields, scene: Scene): string | undefined {
-  return Object.keys(fields).find(
-    (key) => isWrapperKey(key, scene.shape) && mayOpen(objectIn(fields[key], scene), scene),
+  const keys = Object.keys(fields);
+  // With a required field missing and nothing beside it, a wrapper can be nothing else.
+  const isAlone = keys.length === 1 && scene.shape.required.size > 0;
+  return keys.find((key) => {
+    const inner = isWrapperKey(key, scene.shape) ? objectIn(fields[key], scene) : undefined;
+    return (isAlone && inner !== undefined) || mayOpen(inner, scene);
+  });
+}
+
+/** Whether a wrapper holds text that starts like arguments and cannot be read, so that they would be lost. */
+export const hasBrokenWrapper = (fields: Fields, scene: Scene): boolean =>
+  Object.entries(fields).some(
+    ([key, text]) =>
+      typeof text === "string" && isWrapperKey(key, scene.shape) && /^\s*\{/.test(text) && !objectIn(text, scene),
   );
+
+/** Below the top level: the object under a sole wrapper key, `item`, or the field's own key once more. */
+export function innerObjectOf(fields: Fields, scene: Scene): Fields | undefined {
+  const [key, value] = soleEntry(fields) ?? [];
+  if (key === undefined || scene.shape.declares(key)) return undefined;
+  const isWrapper = isWrapperKey(key, scene.shape) || ITEM_KEYS.has(key) || key === scene.key;
+  const inner = isWrapper && isRecord(value) ? value : undefined;
+  return inner && speaksOf(inner, scene.shape, scene.tool) ? inner : undefined;
 }
 
 /** A wrapper's contents beside its siblings, unless the two give one field different values, in any spelling. */
 export function opened(siblings: Fields, inner: Fields, { shape, tool }: Scene): Fields | typeof UNCERTAIN {
   const entries = [...Object.entries(siblings), ...Object.entries(inner)];
-  const meant = (key: string) =>
-    shape.declares(key) ? key : ([...respellingsOf(key, shape), ...synonymsOf(key, shape, tool)][0] ?? key);
+  const meant = (key: string) => (shape.declares(key) ? key : (targetsOf(key, shape, tool)[0] ?? key));
   const collides = !isEmptyRecord(siblings) && merged(entries.map(([key, value]) => [meant(key), value])) === UNCERTAIN;
   return collides ? UNCERTAIN : merged(entries);
 }
 
+/** A framing key that the tool also declares may be that field, unless the contents give the field themselves. */
+export const mayBeFields = (framing: readonly string[], inner: Fields, { shape }: Scene): boolean =>
+  framing.some((key) => shape.declares(key) && !Object.hasOwn(inner, key));
+
 export function namesTool(value: unknown, { tool }: Scene): boolean {
   return typeof value === "string" && fold(value.replace(/^functions\./, "")) === fold(tool.name);
 }
+
+export const isIndexed = (fields: Fields): boolean => Object.keys(fields).every((key) => /^\d+$/.test(key));
+
+/** The items of `{ "0": a, "1": b }`. A gap in the indexes means that an item went missing. */
+export const itemsOf = (fields: Fields): unknown[] | typeof UNCERTAIN =>
+  Object.keys(fields).every((key, index) => key === String(index)) ? Object.values(fields) : UNCERTAIN;
 
 /** `{ item: ... }` as XML leaves it, or the field's own key once more, where the items declare no such key. */
 export function isListWrapper(fields: Fields, { shape, key }: Scene): boolean {

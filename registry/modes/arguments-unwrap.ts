@@ -1,7 +1,7 @@
 import { fields, string } from "../case-schemas.js";
-import { defineMode } from "../mode.js";
+import { defineMode, UNCERTAIN } from "../mode.js";
 import { type Fields, without } from "../values.js";
-import { objectIn, opened, wrapperKeyOf } from "../wrappers.js";
+import { hasBrokenWrapper, objectIn, opened, wrapperKeyOf } from "../wrappers.js";
 
 const schema = fields({ path: string }, { mode: string });
 
@@ -11,9 +11,11 @@ export const argumentsUnwrap = defineMode<Fields>({
   step: "reshape",
   onValid: true,
   errorSignature: { expected: ["object"], received: ["object"], where: (site) => site.position === "root" },
-  guard: (outer, scene) => wrapperKeyOf(outer, scene) !== undefined,
+  guard: (outer, scene) =>
+    wrapperKeyOf(outer, scene) !== undefined || (scene.failing && hasBrokenWrapper(outer, scene)),
   transform(outer, scene) {
-    const wrapper = wrapperKeyOf(outer, scene) ?? "";
+    const wrapper = wrapperKeyOf(outer, scene);
+    if (wrapper === undefined) return UNCERTAIN;
     const inner = objectIn(outer[wrapper], scene) ?? {};
     return opened(without(outer, [wrapper]), inner, scene);
   },
@@ -24,5 +26,8 @@ export const argumentsUnwrap = defineMode<Fields>({
     { schema, sent: '{"mode":"r","args":{"path":"a","mode":"w"}}', ran: "bounces" },
     { schema: fields({}, { args: { type: "object" }, x: string }), sent: '{"args":{"x":"1"}}', ran: "untouched" },
     { schema: { type: "object" }, sent: '{"args":{"x":"1"}}', ran: "untouched" },
+    { schema, sent: '{"args":[{"path":"a"}]}', ran: { path: "a" } },
+    { schema, sent: '{"path":["a"],"args":{"mode":"r"}}', ran: { path: "a", mode: "r" } },
+    { schema, sent: '{"path":["a"],"args":"{\\"mode\\":\\"r"}', ran: "bounces" },
   ],
 });

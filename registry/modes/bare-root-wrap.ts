@@ -1,9 +1,14 @@
 import { fields, listOf, string } from "../case-schemas.js";
-import { speaksOf } from "../keys.js";
-import { defineMode, type Site } from "../mode.js";
-import { onlyOne } from "../values.js";
+import { speaksOf, targetsOf } from "../keys.js";
+import { defineMode, type Site, UNCERTAIN } from "../mode.js";
+import { primaryField } from "../roles.js";
+import { TEMPLATE_TOKEN } from "../spelling.js";
 
-const primaryField = ({ tool, shape }: Site) => tool.options.primaryField ?? onlyOne([...shape.required]);
+/** `path: a.md`, `read_file(a.md)` or leaked markup is a whole call in another notation, not one field's value. */
+function mayBeCall(text: string, { shape, tool }: Site): boolean {
+  const [, word = "", mark] = /^\W{0,3}([\w.-]{1,64})["']?\s*([:=(>])/.exec(text) ?? [];
+  return TEMPLATE_TOKEN.test(text) || (mark === "(" ? word === tool.name : targetsOf(word, shape, tool).length > 0);
+}
 
 export const bareRootWrap = defineMode<string | unknown[]>({
   name: "bareRootWrap",
@@ -17,12 +22,14 @@ export const bareRootWrap = defineMode<string | unknown[]>({
   },
   // A list of whole argument objects is a list of calls, not one field's value.
   guard: (value, { shape, tool }) => typeof value === "string" || !value.some((item) => speaksOf(item, shape, tool)),
-  transform: (value, scene) => ({ [primaryField(scene) ?? ""]: value }),
+  transform: (value, scene) =>
+    typeof value === "string" && mayBeCall(value, scene) ? UNCERTAIN : { [primaryField(scene) ?? ""]: value },
   cases: [
     { schema: fields({ query: string }), sent: '"tide times"', ran: { query: "tide times" } },
     { schema: fields({ tags: listOf(string) }), sent: '["a","b"]', ran: { tags: ["a", "b"] } },
     { schema: fields({}, { dir: string }), options: { primaryField: "dir" }, sent: '"src"', ran: { dir: "src" } },
     { schema: fields({ from: string, to: string }), sent: '"a.md"', ran: "bounces" },
     { schema: fields({ query: string }), sent: "tide times", ran: "bounces" },
+    { schema: fields({ query: string }), sent: '"query=tide times"', ran: "bounces" },
   ],
 });

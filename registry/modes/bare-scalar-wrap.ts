@@ -1,15 +1,29 @@
 import { fields, integer, listOf, string } from "../case-schemas.js";
-import { defineMode } from "../mode.js";
+import { defineMode, type Scene } from "../mode.js";
+import { isPathField } from "../roles.js";
 import { meansNothing } from "../spelling.js";
 import { SCALARS, SourceNumber } from "../values.js";
 
-/** Several quoted parts, lines, file names or addresses may be a list already, and `none` may be an empty one. */
-function mayNotBeOneItem(text: string): boolean {
-  const trimmed = text.trim();
-  if (trimmed.includes("\n") || trimmed.toLowerCase() === "none") return true;
-  if (/^["']/.test(trimmed) && /["'] ?, ?["']/.test(trimmed)) return true;
-  const parts = trimmed.split(/[,;]/).map((part) => part.trim());
-  return parts.length > 1 && parts.every((part) => /[.@/]/.test(part) && !/[\s{}]/.test(part));
+/** Signs that a string is a list already, or means an empty one. */
+const LIST_SIGNS = [
+  /\n/,
+  /^none$/i,
+  /["'] ?, ?["']|\[["']|["']\]$/,
+  /<\/(?:item|element|li|value)>/,
+  /\w@\w[^@]{0,256}\w@\w/,
+  // A comma with no space after it, as no sentence has.
+  /[^\s\d],\S|\d,(?!\d{3}\b)\S/,
+];
+const NAME_OR_ADDRESS = /\.\w{1,5}$|^\.{0,2}\/|\/$|\w@\w|:\/\//;
+
+function mayNotBeOneItem(text: string, scene: Scene): boolean {
+  // The commas of a glob's braces are its own.
+  const plain = text.trim().replace(/\{[^{}]*\}/g, "x");
+  if (LIST_SIGNS.some((sign) => sign.test(plain))) return true;
+  const parts = plain.split(/[,;]/).map((part) => part.trim());
+  if (parts.length > 1) return isPathField(scene) || parts.every((part) => /[.@/]/.test(part) && !/\s/.test(part));
+  const words = plain.split(/\s+/);
+  return words.length > 1 && words.every((word) => NAME_OR_ADDRESS.test(word));
 }
 
 const schema = fields({ globs: listOf(string) });
@@ -20,10 +34,10 @@ export const bareScalarWrap = defineMode({
   step: "wrap",
   // Not for list items: [1, 2] for a list of lists could be [[1], [2]] or [[1, 2]].
   errorSignature: { expected: ["array"], received: SCALARS, where: (site) => site.position === "field" },
-  guard: (value, { shape }) =>
+  guard: (value, scene) =>
     typeof value !== "string" ||
-    shape.item(0).members?.includes(value) ||
-    !(meansNothing(value) || mayNotBeOneItem(value)),
+    scene.shape.item(0).members?.includes(value) ||
+    !(meansNothing(value) || mayNotBeOneItem(value, scene)),
   transform: (value, { digits }) => [digits === undefined ? value : new SourceNumber(digits)],
   cases: [
     { schema, sent: '{"globs":"*.{c,h}"}', ran: { globs: ["*.{c,h}"] } },
@@ -33,5 +47,10 @@ export const bareScalarWrap = defineMode({
     { schema, sent: '{"globs":""}', ran: "bounces" },
     { schema, sent: `{"globs":"'a', 'b'"}`, ran: "bounces" },
     { schema: fields({ rows: listOf(listOf(integer)) }), sent: '{"rows":[1,2]}', ran: "bounces" },
+    { schema, sent: '{"globs":"my notes.txt"}', ran: { globs: ["my notes.txt"] } },
+    ...["bug,ui", "a.c b.c", "a@x.org b@x.org", "<item>a</item>", "tags=['a']"].map(
+      (text) => ({ schema, sent: `{"globs":"${text}"}`, ran: "bounces" }) as const,
+    ),
+    { schema: fields({ paths: listOf(string) }), sent: '{"paths":"build, dist"}', ran: "bounces" },
   ],
 });

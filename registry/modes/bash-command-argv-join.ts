@@ -19,5 +19,7 @@ export const bashCommandArgvJoin = defineMode<unknown[]>({
     { ...bash, sent: '{"command":["make","2>/dev/null"]}', ran: "bounces" },
     { ...bash, sent: '{"command":["cd src","ls"]}', ran: "bounces" },
     { ...bash, tools: ["run_sql"], sent: '{"command":["drop","table"]}', ran: "bounces" },
+    { ...bash, sent: '{"command":["make","&& ls"]}', ran: "bounces" },
+    { ...bash, sent: '{"command":["cd","build;","ls"]}', ran: "bounces" },
   ],
 });

@@ -1,10 +1,21 @@
-import { boolean, closed, fields } from "../case-schemas.js";
-import { undeclaredKeys } from "../keys.js";
+import { boolean, closed, fields, string } from "../case-schemas.js";
+import { isFiller, undeclaredKeys } from "../keys.js";
 import { defineMode, type Scene } from "../mode.js";
+import { isTextKey } from "../roles.js";
+import { wordsOf } from "../spelling.js";
 import { type Fields, without } from "../values.js";
 
-const fillers = (sent: Fields, { shape }: Scene): string[] =>
-  undeclaredKeys(sent, shape).filter((key) => sent[key] === null || sent[key] === "");
+/** `new_value: ""` beside an absent `value`, or `due_date: null` beside an absent `due`, may mean "clear it". */
+function mayClearField(key: string, sent: Fields, { shape }: Scene): boolean {
+  const words = wordsOf(key);
+  const isAkin = (name: string) => isTextKey(name) || wordsOf(name).some((word) => words.includes(word));
+  return [...shape.properties].some(
+    ([name, field]) => !Object.hasOwn(sent, name) && isAkin(name) && field.accepts(sent[key]),
+  );
+}
+
+const fillers = (sent: Fields, scene: Scene): string[] =>
+  undeclaredKeys(sent, scene.shape).filter((key) => isFiller(sent[key]) && !mayClearField(key, sent, scene));
 
 const schema = closed(fields({ all: boolean }));
 
@@ -19,5 +30,7 @@ export const emptyExtraKeyDrop = defineMode<Fields>({
     { schema, sent: '{"all":true,"reason":""}', ran: { all: true } },
     { schema, sent: '{"all":true,"preview":false}', ran: "bounces" },
     { schema, sent: '{"all":true,"only":[]}', ran: "bounces" },
+    { schema: closed(fields({ path: string })), sent: '{"path":"a","file":null}', ran: { path: "a" } },
+    { schema: closed(fields({}, { due: { type: ["string", "null"] } })), sent: '{"due_date":null}', ran: "bounces" },
   ],
 });

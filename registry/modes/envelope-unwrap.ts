@@ -2,7 +2,7 @@ import { fields, string } from "../case-schemas.js";
 import { merged } from "../keys.js";
 import { defineMode, type Scene, UNCERTAIN } from "../mode.js";
 import { type Fields, isRecord, own, soleEntry, without } from "../values.js";
-import { mayOpen, namesTool, objectIn, opened, TOOL_NAME_KEYS, wrapperKeyOf } from "../wrappers.js";
+import { mayBeFields, mayOpen, namesTool, objectIn, opened, TOOL_NAME_KEYS, wrapperKeyOf } from "../wrappers.js";
 
 /** The call inside `{ type: "function", function: { name, arguments } }`, or the envelope itself. */
 function callIn(envelope: Fields, { shape }: Scene): Fields {
@@ -48,10 +48,10 @@ export const envelopeUnwrap = defineMode<Fields>({
     if (wrapper === undefined) return underToolName(envelope, scene);
     const nameKeys = nameKeysOf(call, scene);
     const framing = [...nameKeys, ...Object.keys(call).filter((key) => isFraming(key, call[key]))];
-    if (framing.some((key) => scene.shape.declares(key))) return UNCERTAIN;
+    const inner = objectIn(call[wrapper], scene) ?? {};
+    if (mayBeFields(framing, inner, scene)) return UNCERTAIN;
     if (!nameKeys.every((key) => namesTool(call[key], scene))) return UNCERTAIN;
-    const siblings = without(call, [wrapper, ...framing]);
-    return opened(siblings, objectIn(call[wrapper], scene) ?? {}, scene);
+    return opened(without(call, [wrapper, ...framing]), inner, scene);
   },
   cases: [
     { ...search, sent: '{"name":"search","arguments":{"query":"a"}}', ran: { query: "a" } },
@@ -63,5 +63,10 @@ export const envelopeUnwrap = defineMode<Fields>({
     },
     { ...search, sent: '{"name":"purge","arguments":{"query":"a"}}', ran: "bounces" },
     { schema: fields({ name: string, city: string }), sent: '{"name":"tool","args":{"city":"Oslo"}}', ran: "bounces" },
+    {
+      schema: fields({ name: string, city: string }),
+      sent: '{"name":"tool","args":{"name":"Ada","city":"Oslo"}}',
+      ran: { name: "Ada", city: "Oslo" },
+    },
   ],
 });

@@ -1,14 +1,24 @@
 import { fields, integer, listOf, string } from "../case-schemas.js";
-import { respellingsOf, undeclaredKeys } from "../keys.js";
-import { defineMode, type Shape, UNCERTAIN } from "../mode.js";
+import { targetsOf } from "../keys.js";
+import { defineMode, type Shape, type Site, UNCERTAIN } from "../mode.js";
 import type { Fields } from "../values.js";
+import { itemsOf } from "../wrappers.js";
 
-const PATH_KEY = /^[^.[\]]+(?:\.[^.[\]]+|\[[^.[\]]+\]){1,32}$/;
+const PATH_KEY = /^[^.[\]]+(?:\.[^.[\]]+|\[[^.[\]]+\]){0,32}(?:\[\])?$/;
 
-const stepsOf = (key: string): string[] => key.split(/[.[\]]+/).filter(Boolean);
+const isContainer = (field: Shape | undefined): boolean =>
+  field?.kinds?.has("array") === true || field?.kinds?.has("object") === true;
 
-const isFlattened = (key: string, shape: Shape): boolean =>
-  PATH_KEY.test(key) && !shape.declares(key) && respellingsOf(stepsOf(key)[0] ?? "", shape).length > 0;
+const stepsOf = (key: string): string[] =>
+  key
+    .split(/[.[\]]+/)
+    .filter(Boolean)
+    .map((step) => step.replace(/^(["'])(.+)\1$/, "$2"));
+
+function isFlattened(key: string, { shape, tool }: Site): boolean {
+  if (!/[.[]/.test(key) || !PATH_KEY.test(key) || shape.declares(key)) return false;
+  return targetsOf(stepsOf(key)[0] ?? "", shape, tool).some((head) => isContainer(shape.properties.get(head)));
+}
 
 /** A level under construction. No value that a model sends is one. */
 class Level extends Map<string, unknown> {}
@@ -31,9 +41,7 @@ function built(level: unknown): unknown {
   const entries = [...level].map(([step, inner]) => [step, built(inner)] as const);
   if (entries.some(([, value]) => value === UNCERTAIN)) return UNCERTAIN;
   const object = Object.fromEntries(entries);
-  if (!entries.some(([step]) => /^\d+$/.test(step))) return object;
-  // A gap in the indexes means that an item went missing.
-  return entries.every((_, index) => level.has(String(index))) ? Object.values(object) : UNCERTAIN;
+  return entries.some(([step]) => /^\d+$/.test(step)) ? itemsOf(object) : object;
 }
 
 const schema = fields({ rows: listOf(fields({ id: integer })) }, { page: fields({ title: string }) });
@@ -45,14 +53,13 @@ export const flattenedKeysExpand = defineMode<Fields>({
   errorSignature: {
     expected: ["object"],
     received: ["object"],
-    where: ({ shape }) =>
-      [...shape.properties.values()].some(({ kinds }) => kinds?.has("array") || kinds?.has("object")),
+    where: ({ shape }) => [...shape.properties.values()].some(isContainer),
   },
-  guard: (flat, { shape }) => undeclaredKeys(flat, shape).some((key) => isFlattened(key, shape)),
-  transform(flat, { shape }) {
+  guard: (flat, scene) => Object.keys(flat).some((key) => isFlattened(key, scene)),
+  transform(flat, scene) {
     const root = new Level();
     const fits = Object.keys(flat).every((key) =>
-      place(root, isFlattened(key, shape) ? stepsOf(key) : [key], flat[key]),
+      place(root, isFlattened(key, scene) ? stepsOf(key) : [key], flat[key]),
     );
     return fits ? built(root) : UNCERTAIN;
   },
@@ -61,5 +68,7 @@ export const flattenedKeysExpand = defineMode<Fields>({
     { schema, sent: '{"rows.1.id":8,"rows.0.id":7}', ran: { rows: [{ id: 7 }, { id: 8 }] } },
     { schema, sent: '{"rows[1].id":7}', ran: "bounces" },
     { schema, sent: '{"rows[0]":{"id":1},"rows[0].id":7}', ran: "bounces" },
+    { schema, sent: `{"row[0]['id']":7}`, ran: { rows: [{ id: 7 }] } },
+    { schema, sent: '{"rows[]":[{"id":7}]}', ran: { rows: [{ id: 7 }] } },
   ],
 });

@@ -1,5 +1,5 @@
 import { fields, listOf, string } from "../case-schemas.js";
-import { respellingsOf, speaksOf, synonymsOf, undeclaredKeys } from "../keys.js";
+import { speaksOf, targetsOf, undeclaredKeys } from "../keys.js";
 import { defineMode, type Scene, type Shape, UNCERTAIN } from "../mode.js";
 import { type Fields, onlyOne, without } from "../values.js";
 
@@ -13,9 +13,7 @@ function containersOf({ properties, required }: Shape): { key: string; inner: Sh
 }
 
 function claims(sent: Fields, { shape, tool }: Scene) {
-  const strays = undeclaredKeys(sent, shape).filter(
-    (key) => respellingsOf(key, shape).length + synonymsOf(key, shape, tool).length === 0,
-  );
+  const strays = undeclaredKeys(sent, shape).filter((key) => targetsOf(key, shape, tool).length === 0);
   return containersOf(shape)
     .filter(({ key }) => !Object.hasOwn(sent, key))
     .map((container) => ({ ...container, keys: strays.filter((key) => speaksOf({ [key]: 0 }, container.inner, tool)) }))

@@ -1,7 +1,7 @@
 import { fields, string } from "../case-schemas.js";
-import { renamed, respellingsOf, synonymsOf } from "../keys.js";
+import { renamed, targetsOf } from "../keys.js";
 import { defineMode } from "../mode.js";
-import { TEMPLATE_TOKEN } from "../spelling.js";
+import { TEMPLATE_TOKEN, withoutTokens } from "../spelling.js";
 import type { Fields } from "../values.js";
 
 const schema = fields({ path: string });
@@ -13,12 +13,7 @@ export const keyTokenStrip = defineMode<Fields>({
   errorSignature: { expected: ["object"], received: ["object"] },
   guard: (sent) => Object.keys(sent).some((key) => TEMPLATE_TOKEN.test(key)),
   transform: (sent, { shape, tool }) =>
-    renamed(sent, shape, (key) => {
-      const bare = key.split(TEMPLATE_TOKEN).join("");
-      if (bare === key) return [];
-      const respellings = respellingsOf(bare, shape);
-      return respellings.length > 0 ? respellings : synonymsOf(bare, shape, tool);
-    }),
+    renamed(sent, shape, (key) => (TEMPLATE_TOKEN.test(key) ? targetsOf(withoutTokens(key), shape, tool) : [])),
   cases: [
     { schema, sent: '{"<arg_key>path</arg_key>":"a"}', ran: { path: "a" } },
     { schema, sent: '{"path</arg_key><arg_value>b":"a"}', ran: "bounces" },

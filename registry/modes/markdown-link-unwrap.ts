@@ -4,7 +4,8 @@ import { isPathField } from "../roles.js";
 
 /** Every path that this mode changes holds this, so the fast path needs to look for nothing else. */
 export const LINK_MARK = "](";
-const SELF_LINK = /\[([^[\]]+)\]\((?:https?:\/\/)?\1\/?\)/g;
+/** With neither a scheme nor a dot, `[id](id)` may be a route folder of a web framework. */
+const SELF_LINK = /\[([^[\]]+)\]\((?:https?:\/\/|(?=[^()[\]]*\.))\1\/?\)/g;
 
 const schema = fields({ path: string }, { text: string });
 
@@ -20,5 +21,6 @@ export const markdownLinkUnwrap = defineMode<string>({
     { schema, sent: '{"path":"docs/[a.md](http://a.md)"}', ran: { path: "docs/a.md" } },
     { schema, sent: '{"path":"[a.md](http://b.md)"}', ran: "untouched" },
     { schema, sent: '{"path":"a","text":"[a.md](http://a.md)"}', ran: "untouched" },
+    { schema, sent: '{"path":"app/[id](id)/page.tsx"}', ran: "untouched" },
   ],
 });

@@ -1,16 +1,13 @@
 import { fields, integer, number } from "../case-schemas.js";
-import { defineMode, UNCERTAIN } from "../mode.js";
-import { numberIn, spellsNumber } from "../numbers.js";
+import { defineMode } from "../mode.js";
+import { quotedNumberAt } from "../numbers.js";
 
 const schema = fields({ limit: integer });
 
 export const numberFromString = defineMode<string>({
   name: "numberFromString",
   summary: "A quoted number becomes the number, by JSON's grammar, and only if its value is unchanged.",
-  step: "coerce",
-  errorSignature: { expected: ["integer", "number"], received: ["string"], where: (site) => site.position === "field" },
-  guard: spellsNumber,
-  transform: (text) => numberIn(text) ?? UNCERTAIN,
+  ...quotedNumberAt("field"),
   cases: [
     { schema, sent: '{"limit":"42"}', ran: { limit: 42 } },
     { schema: fields({ ratio: number }), sent: '{"ratio":"-1.50e1"}', ran: { ratio: -15 } },

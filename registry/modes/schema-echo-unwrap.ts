@@ -1,7 +1,7 @@
 import { fields, string } from "../case-schemas.js";
 import { defineMode, UNCERTAIN } from "../mode.js";
 import { type Fields, isRecord, KINDS, own, without } from "../values.js";
-import { mayOpen, opened } from "../wrappers.js";
+import { mayBeFields, mayOpen, opened } from "../wrappers.js";
 
 const isSchema = (value: unknown): boolean => isRecord(value) && KINDS.some((kind) => kind === own(value, "type"));
 
@@ -25,7 +25,7 @@ export const schemaEchoUnwrap = defineMode<Fields>({
   transform(echo, scene) {
     const values = echo.properties as Fields;
     const keywords = Object.keys(echo).filter((key) => isSchemaKeyword(key, echo[key]));
-    if (Object.values(values).some(isSchema) || keywords.some((key) => scene.shape.declares(key))) return UNCERTAIN;
+    if (Object.values(values).some(isSchema) || mayBeFields(keywords, values, scene)) return UNCERTAIN;
     return opened(without(echo, ["properties", ...keywords]), values, scene);
   },
   cases: [

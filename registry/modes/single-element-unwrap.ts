@@ -1,6 +1,9 @@
 import { fields, string } from "../case-schemas.js";
 import { defineMode } from "../mode.js";
+import { fold } from "../spelling.js";
 import { SCALARS } from "../values.js";
+
+const FILE_CONTENT = /^(?:(?:file)?contents?|filetext|json)$/;
 
 const schema = fields({ path: string });
 
@@ -9,7 +12,9 @@ export const singleElementUnwrap = defineMode<unknown[]>({
   summary: "A list of one, sent for a single value or object, becomes that value.",
   step: "unwrap",
   errorSignature: { expected: [...SCALARS, "object"], received: ["array"] },
-  guard: (list) => list.length === 1 && list[0] !== null,
+  // A file's content may be meant as the JSON text of that list.
+  guard: (list, { key, shape }) =>
+    list.length === 1 && list[0] !== null && !(FILE_CONTENT.test(fold(key)) && shape.kinds?.has("string")),
   transform: ([value]) => value,
   cases: [
     { schema, sent: '{"path":["a.md"]}', ran: { path: "a.md" } },
@@ -17,5 +22,6 @@ export const singleElementUnwrap = defineMode<unknown[]>({
     { tools: ["bash"], schema: fields({ cmd: string }), sent: '{"cmd":["ls -l"]}', ran: { cmd: "ls -l" } },
     { schema, sent: '{"path":["a.md","b.md"]}', ran: "bounces" },
     { schema, sent: '{"path":[]}', ran: "bounces" },
+    { schema: fields({ content: string }), sent: '{"content":["a"]}', ran: "bounces" },
   ],
 });

@@ -2,10 +2,9 @@ import { fields, listOf, string } from "../case-schemas.js";
 import { speaksOf } from "../keys.js";
 import { defineMode, type Shape } from "../mode.js";
 import { type Fields, isEmptyRecord } from "../values.js";
-import { isListWrapper } from "../wrappers.js";
+import { isIndexed, isListWrapper } from "../wrappers.js";
 
 const isFreeForm = (item: Shape): boolean => item.properties.size === 0 && item.branches.length === 0;
-const isIndexed = (object: Fields): boolean => Object.keys(object).every((key) => /^\d+$/.test(key));
 
 const schema = fields({ people: listOf(fields({}, { name: string })) });
 

@@ -1,16 +1,13 @@
 import { fields, integer, listOf } from "../case-schemas.js";
-import { defineMode, UNCERTAIN } from "../mode.js";
-import { numberIn, spellsNumber } from "../numbers.js";
+import { defineMode } from "../mode.js";
+import { quotedNumberAt } from "../numbers.js";
 
 const schema = fields({ ids: listOf(integer) });
 
 export const stringifiedNumberInArray = defineMode<string>({
   name: "stringifiedNumberInArray",
   summary: "Quoted numbers in a list of numbers become numbers.",
-  step: "coerce",
-  errorSignature: { expected: ["integer", "number"], received: ["string"], where: (site) => site.position === "item" },
-  guard: spellsNumber,
-  transform: (text) => numberIn(text) ?? UNCERTAIN,
+  ...quotedNumberAt("item"),
   cases: [
     { schema, sent: '{"ids":["1",2]}', ran: { ids: [1, 2] } },
     { schema, sent: '{"ids":["1","two"]}', ran: "bounces" },

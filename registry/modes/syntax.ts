@@ -1,7 +1,7 @@
 import { boolean, fields, integer, string } from "../case-schemas.js";
 import { defineMode, type ModeCase } from "../mode.js";
 
-const schema = fields({ text: string }, { all: boolean, max: integer });
+const schema = fields({ text: string }, { all: boolean, max: integer, path: string });
 const reads = (sent: string, ran: ModeCase["ran"]): ModeCase => ({ schema, sent, ran });
 
 const entries = {
@@ -24,16 +24,20 @@ const entries = {
     summary: "Backslashes that JSON does not know, as in a regex or a Windows path, are kept. A doubtful mix bounces.",
     cases: [
       reads(String.raw`{"text":"\bv\d+\."}`, { text: String.raw`\bv\d+\.` }),
-      reads(String.raw`{"text":"C:\Users\tom\new"}`, { text: String.raw`C:\Users\tom\new` }),
+      reads(String.raw`{"text":"","path":"C:\Users\tom\new"}`, { text: "", path: String.raw`C:\Users\tom\new` }),
+      reads(String.raw`{"text":"C:\Users\me\nDone"}`, "bounces"),
+      reads(String.raw`{'text': '\033[0m'}`, "bounces"),
       reads(String.raw`{"text":"src\Lib\new"}`, "bounces"),
       reads(String.raw`{"text":"C:\new","more":"\d"}`, "bounces"),
     ],
   },
   looseJsonParse: {
-    summary: "Unquoted keys, trailing commas, comments and escapes between tokens are read past.",
+    summary: "Unquoted keys, trailing commas, doubled braces, comments and escapes between tokens are read past.",
     cases: [
       reads('{text: "a, // b",}', { text: "a, // b" }),
       reads('{"text": "a", // why\n "max": /* few */ 2\\n}', { text: "a", max: 2 }),
+      reads('{"text": "a"} // done', { text: "a" }),
+      reads('{{"text": "a"}}', { text: "a" }),
       reads('{text: "a" max: 2}', "bounces"),
       reads('{text: "a", text: "b"}', "bounces"),
     ],
@@ -46,6 +50,7 @@ const entries = {
     summary: "Template tokens and spare closing brackets around complete arguments are removed.",
     cases: [
       reads('{"text":"a"}}</tool_call>', { text: "a" }),
+      reads('<|channel|>commentary<|message|>{"text":"a"}<|call|>commentary', { text: "a" }),
       reads('{"text":<|"|>say "hi"<|"|>}', { text: 'say "hi"' }),
       reads('{"text":"a"},"all":false}', "bounces"),
     ],
@@ -54,6 +59,7 @@ const entries = {
     summary: "The same arguments sent several times over, or after `{}`, are used once. Differing ones bounce.",
     cases: [
       reads('{"text":"a"}{"text":"a"}', { text: "a" }),
+      reads('{"text":"a"}, {"text":"a"}', { text: "a" }),
       reads('{}{"text":"a"}', { text: "a" }),
       reads('{"text":"a"}{"text":"b"}', "bounces"),
       reads('{"text":"a"}{"text":"a', "bounces"),

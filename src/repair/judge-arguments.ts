@@ -37,7 +37,13 @@ function judgeValue(value: unknown, earlier: readonly Change[], hearing: Hearing
   const { call, tool, dispatch, options } = hearing;
   const mayRepair = options.repair !== false && !tool.failure;
   const text = typeof call.arguments === "string" ? call.arguments : undefined;
-  const settings = { tool, dispatch: mayRepair ? dispatch : NO_MODES, text, wire: options.wire === true, plain: plainOf(hearing) };
+  const settings = {
+    tool,
+    dispatch: mayRepair ? dispatch : NO_MODES,
+    text,
+    wire: options.wire === true,
+    plain: plainOf(hearing),
+  };
   const root = mayRepair ? tool.root : tool.strict;
   const { result, found } = walk(value, root, settings);
   const changes = earlier.length > 0 ? earlier.concat(found.changes) : found.changes;

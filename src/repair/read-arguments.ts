@@ -32,11 +32,7 @@ function readRaw(text: string, parsed: unknown): Reading | Unreadable {
 }
 
 /** The value that arguments hold. `parsed` is what `JSON.parse` made of them, if they are text that it could read. */
-export function readArguments(
-  sent: unknown,
-  parsed: unknown,
-  atTokenLimit: boolean,
-): Reading | Unreadable {
+export function readArguments(sent: unknown, parsed: unknown, atTokenLimit: boolean): Reading | Unreadable {
   const isText = typeof sent === "string";
   // A host that parses may have closed the text itself, so nothing shows whether it was complete.
   if (!isText && atTokenLimit) return CUT_OFF;

@@ -62,7 +62,7 @@ export interface Fix extends Repair {
 /** One reason why a call bounced. Value-free: keys that the schema does not declare show as `*` in `path`. */
 export interface Fault {
   readonly path: string;
-  /** Such as "type", "missing", "unknown-key", "enum", "range", "ambiguous", or the bounce's reason. */
+  /** Such as "type", "missing", "unknown-key", "enum", "constraint", "ambiguous", or the bounce's reason. */
   readonly kind: string;
   readonly expected: string;
   readonly received: string;

@@ -5,6 +5,7 @@ const MAX_VALUES = 60;
 /** The smallest value of this shape, with placeholders. The caller checks it against the schema. */
 export function exampleOf(root: SchemaNode): unknown {
   let made = 0;
+  const openLists = new Set<SchemaNode>();
   function example(node: SchemaNode): unknown {
     if (++made > MAX_VALUES) return null;
     if (node.members?.length) return node.members[0];
@@ -15,8 +16,13 @@ export function exampleOf(root: SchemaNode): unknown {
       case "object":
         return Object.fromEntries([...node.required].map((key) => [key, example(node.field(key))]));
       case "array": {
+        // A recursive schema ends in an empty list.
+        if (openLists.has(node)) return [];
+        openLists.add(node);
         const length = Math.min(8, Math.max(1, node.tupleLength, ...bound("minItems")));
-        return Array.from({ length }, (_, index) => example(node.item(index)));
+        const items = Array.from({ length }, (_, index) => example(node.item(index)));
+        openLists.delete(node);
+        return items;
       }
       case "integer":
       case "number":

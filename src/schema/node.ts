@@ -161,7 +161,9 @@ export class SchemaNode implements Shape {
 
   /** Whether a value fails a `oneOf` by fitting more than one of its members. */
   fitsSeveral(value: unknown): boolean {
-    return this.parts.some(({ oneOf = [] }) => oneOf.filter((member) => this.graph.node([member]).accepts(value)).length > 1);
+    return this.parts.some(
+      ({ oneOf = [] }) => oneOf.filter((member) => this.graph.node([member]).accepts(value)).length > 1,
+    );
   }
 
   /** This node together with the `then`, `else` and dependent schemas that apply to an object. */

@@ -110,8 +110,13 @@ export function normalise(document: Fields, lenient: boolean): Normalised {
     return name;
   }
 
+  // Constants go first, so that the validator leaves a union's wrong branch before it descends into it.
   const copyEach = (entries: [string, unknown][]) =>
-    Object.fromEntries(entries.map(([key, value]) => [key, copy(value)]));
+    Object.fromEntries(
+      entries
+        .map(([key, value]) => [key, copy(value)] as const)
+        .sort(([, a], [, b]) => Number(b.enum?.length === 1) - Number(a.enum?.length === 1)),
+    );
 
   function copy(source: unknown): Schema {
     if (source === false) return NEVER;

@@ -62,7 +62,9 @@ export function compileScreen(root: SchemaNode, isPath: (key: string, node: Sche
     const limits = node.constraints.map(([keyword, bound]) =>
       LIMIT_TESTS[kind]?.[keyword]?.concat(String(Number(bound))),
     );
-    return !node.isExclusive && limits.every((test) => test !== undefined) ? [...tests, ...limits] : [...tests, validator(node)];
+    return !node.isExclusive && limits.every((test) => test !== undefined)
+      ? [...tests, ...limits]
+      : [...tests, validator(node)];
   }
 
   function objectBody(node: SchemaNode): string {

@@ -1,10 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
-import { isEmptyRecord, isRecord, type Quirk, TEMPLATE_TOKEN } from "../../../registry/index.js";
+import { CHANNEL_WORD, isEmptyRecord, isRecord, type Quirk, TEMPLATE_TOKEN } from "../../../registry/index.js";
+import { parseNatively } from "./native.js";
 import { type Scan, scanValue } from "./scan.js";
 
 const FENCE = /`{3,8}(?:[A-Za-z]\w{0,15}(?=\s*[[{"']))?|`/;
+const TOKEN = new RegExp(`(?:${TEMPLATE_TOKEN.source})(?:(?:${CHANNEL_WORD.source})\\b)?|\\\\n`);
+/** One that holds a brace or a quote may be more arguments. */
+const COMMENT = /\/\/[^\n{}"']*(?=\n|$)|\/\*[^*{}"']*\*\//;
 /** What may stand around a value without carrying any meaning. */
-const WRAPPING = new RegExp(`\\s+|(${FENCE.source})|(${TEMPLATE_TOKEN.source}|\\\\n)|([}\\]);])`, "y");
+const WRAPPING = new RegExp(`\\s+|${COMMENT.source}|(${FENCE.source})|(${TOKEN.source})|([}\\]);]|,(?=\\s*\\{))`, "y");
 
 function skipWrapping(text: string, start: number, afterValue: boolean, quirks: Set<Quirk>): number {
   for (let at = start; ; ) {
@@ -12,20 +16,36 @@ function skipWrapping(text: string, start: number, afterValue: boolean, quirks: 
     const [found, fence, token, closer] = WRAPPING.exec(text) ?? [];
     if (found === undefined || (closer && !afterValue)) return at;
     if (fence) quirks.add("codeFenceStrip");
-    else if (token || closer) quirks.add("strayTokenStrip");
-    else if (/[^ \t\r\n]/.test(found)) quirks.add("looseJsonParse");
+    else if (token || (closer && closer !== ",")) quirks.add("strayTokenStrip");
+    else if (/[^ \t\r\n,]/.test(found)) quirks.add("looseJsonParse");
     at += found.length;
   }
 }
 
+/** `{\"a\": 1}` is encoded twice and has lost its outer quotes. It reads as the string that it was. */
+function readEscaped(text: string): Scan | undefined {
+  const value = /^\s*\{\s*\\"/.test(text) ? parseNatively(`"${text.trim()}"`) : undefined;
+  return value === undefined ? undefined : { ok: true, value, end: text.length, quirks: new Set() };
+}
+
+/** `{{"a": 1}}`, as in a prompt template. Doubled braces further in are not read. */
+function readDoubled(text: string, start: number): Scan | undefined {
+  if (!text.startsWith("{{", start)) return undefined;
+  const scan = scanValue(text, start + 1);
+  if (!scan.ok || text[scan.end] !== "}") return undefined;
+  return { ...scan, end: scan.end + 1, quirks: new Set([...scan.quirks, "looseJsonParse"]) };
+}
+
 /** Reads a whole text that should be one value. The value is undefined when the text holds none. */
 export function readText(text: string): Scan {
+  const escaped = readEscaped(text);
+  if (escaped) return escaped;
   const quirks = new Set<Quirk>();
   let value: unknown;
   let at = skipWrapping(text, 0, false, quirks);
   while (at < text.length) {
     if (value !== undefined && !(isRecord(value) && text[at] === "{")) return { ok: false, reason: "unparsable", at };
-    const scan = scanValue(text, at);
+    const scan = readDoubled(text, at) ?? scanValue(text, at);
     if (!scan.ok) return scan;
     if (value !== undefined) {
       const isRepeat = isEmptyRecord(value) || isDeepStrictEqual(value, scan.value);

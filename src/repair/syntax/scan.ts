@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Fields, JSON_NUMBER, put, type Quirk, SourceNumber } from "../../../registry/index.js";
+import { type Fields, holdsFreeText, JSON_NUMBER, put, type Quirk, SourceNumber } from "../../../registry/index.js";
 import { LIMITS } from "../../limits.js";
 import { unescaped } from "./escapes.js";
 
@@ -40,6 +40,8 @@ class Scanner {
   readonly quirks = new Set<Quirk>();
   failure: ScanFailure | undefined;
   doubtfulAt: number | undefined;
+  /** The key of the value that is being read. */
+  private key = "";
 
   constructor(
     private readonly text: string,
@@ -66,6 +68,7 @@ class Scanner {
       if (key === FAILED) return FAILED;
       if (this.peek() !== ":") return this.unexpected();
       this.at++;
+      this.key = key;
       const value = this.value(depth);
       if (value === FAILED) return FAILED;
       if (Object.hasOwn(fields, key) && !isDeepStrictEqual(fields[key], value)) {
@@ -130,7 +133,7 @@ class Scanner {
     else if (/[\x00-\x1f]/.test(source)) this.quirks.add("controlCharacterKeep");
     if (isGemma || isRaw || !source.includes("\\")) return source;
 
-    const content = unescaped(source, quote !== '"');
+    const content = unescaped(source, quote !== '"', !holdsFreeText(this.key));
     if (!content) return this.fail("unparsable", start, "backslash");
     if (content.backslashes === "kept") this.quirks.add("backslashKeep");
     if (content.backslashes === "doubtful") this.doubtfulAt = start;

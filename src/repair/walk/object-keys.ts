@@ -7,7 +7,7 @@ import type { Place } from "./place.js";
 import { apply, MAX_CHAIN, OverBudget, type Walker } from "./walker.js";
 
 /** In visits: every mode for keys looks at each key in each round. */
-const KEY_COST = 8;
+const KEY_COST = 32;
 
 /** Whether an object lacks a required key or has one that its schema refuses. */
 function keysFail(object: Fields, node: SchemaNode): boolean {

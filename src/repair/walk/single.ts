@@ -33,9 +33,9 @@ function checkPrecision(walker: Walker, sent: unknown, node: SchemaNode, place: 
   if (isSpelled ? fitsDouble(sent.digits) : Number.isSafeInteger(sent)) return;
   if (isSpelled) found.exactNumbers.push([place, sent.digits]);
   if (walker.options.wire) return;
-  // A valid call to a field of any other type is left as `JSON.parse` would leave it.
-  const isWhole = node.kind === "integer" || (isSpelled && WHOLE_NUMBER.test(sent.digits) && walker.callFails());
-  if (isWhole) found.problem("rounded", place, node, sent);
+  // In a valid call, a field of any other type is left as `JSON.parse` would leave it.
+  const losesDigits = isSpelled && WHOLE_NUMBER.test(sent.digits) && String(Number(sent)) !== sent.digits;
+  if (node.kind === "integer" || (losesDigits && walker.callFails())) found.problem("rounded", place, node, sent);
 }
 
 /** Visits a scalar, or a container where none belongs: the first mode whose result is in order wins. */
@@ -63,7 +63,8 @@ export function visitSingle(
     trial.changes.push({ mode: mode.name, place, sent: kind, ran, chosen });
 
     let result: unknown = replacement;
-    if (replacement === UNCERTAIN) found.problem(problem === "type" ? problem : "ambiguous", place, node, sent, mode.name);
+    if (replacement === UNCERTAIN)
+      found.problem(problem === "type" ? problem : "ambiguous", place, node, sent, mode.name);
     else if (replacement !== ABSENT) result = walker.visit(replacement, node, place, trial, chain + 1);
     if (!isFinal && trial.problems.length > 0) continue;
     if (!isFinal) found.adopt(trial);

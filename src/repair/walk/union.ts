@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isRecord, kindOf, own } from "../../../registry/index.js";
 import type { SchemaNode } from "../../schema/node.js";
+import type { Tag } from "../../schema/tag.js";
 import { Findings } from "./findings.js";
 import type { Place } from "./place.js";
 import { NO_READING, SAME_KIND, type Walker } from "./walker.js";
@@ -51,6 +52,15 @@ function candidatesFor(
   return undefined;
 }
 
+/** A missing tag may be any branch's, not only that of the branch which came closest. */
+function widenMissingTag({ problems }: Findings, tag: Tag, place: Place): void {
+  for (const [index, problem] of problems.entries()) {
+    const isTag =
+      problem.kind === "missing" && problem.place.key === tag.key && problem.place.depth === place.depth + 1;
+    if (isTag) problems[index] = { ...problem, node: tag.node };
+  }
+}
+
 /** Tries each branch. The earliest step wins, and two different readings at that step are a problem. */
 export function visitUnion(
   walker: Walker,
@@ -64,7 +74,8 @@ export function visitUnion(
   const candidates = candidatesFor(walker, value, node, place, found);
   walker.rank = SAME_KIND;
   if (!candidates) return value;
-  const fitting = candidates.length === 1 ? candidates : candidates.filter((branch) => branch.takes(kind) && branch.accepts(value));
+  const fitting =
+    candidates.length === 1 ? candidates : candidates.filter((branch) => branch.takes(kind) && branch.accepts(value));
   if (fitting.length === 0 && node.fitsSeveral(value)) {
     found.problem("ambiguous", place, node, value);
     return value;
@@ -76,9 +87,12 @@ export function visitUnion(
   if (!best || best.rank === NO_READING) {
     // A branch of the right type can say more than that the type is wrong.
     const detail = readings.flatMap(({ trial }) => trial.problems).find((problem) => problem.kind !== "type");
-    found.problems.push(detail && detail.kind !== "enum" ? detail : { kind: detail?.kind ?? "type", place, node, value });
+    found.problems.push(
+      detail && detail.kind !== "enum" ? detail : { kind: detail?.kind ?? "type", place, node, value },
+    );
     return value;
   }
+  if (node.tag) widenMissingTag(best.trial, node.tag, place);
   found.adopt(best.trial);
   const isRival = ({ rank, trial, result }: Reading) =>
     rank === best.rank && trial.problems.length === 0 && !isDeepStrictEqual(result, best.result);
