@@ -1,4 +1,4 @@
-import { merged, speaksOf, targetsOf } from "./keys.js";
+import { merged, respellingsOf, speaksOf, targetsOf } from "./keys.js";
 import { type Scene, type Shape, UNCERTAIN } from "./mode.js";
 import { fold, startsLikeStructure } from "./spelling.js";
 import { type Fields, isEmptyRecord, isRecord, onlyOne, soleEntry } from "./values.js";
@@ -18,7 +18,8 @@ const WRAPPER_KEYS = new Set([
 const ITEM_KEYS = new Set(["item", "items", "element", "elements"]);
 export const TOOL_NAME_KEYS = ["name", "tool", "tool_name", "toolName", "function", "recipient_name"];
 
-const isWrapperKey = (key: string, shape: Shape): boolean => WRAPPER_KEYS.has(fold(key)) && !shape.declares(key);
+const isWrapperKey = (key: string, shape: Shape): boolean =>
+  WRAPPER_KEYS.has(fold(key)) && !shape.declares(key) && respellingsOf(key, shape).length === 0;
 
 /** The object that a value is or spells, under any layers of quoting and lists of one. */
 export function objectIn(value: unknown, scene: Scene): Fields | undefined {
@@ -28,7 +29,7 @@ export function objectIn(value: unknown, scene: Scene): Fields | undefined {
 }
 
 /** Whether an object holds this tool's arguments, directly or under further wrappers and envelopes. */
-function holdsArguments(fields: Fields, scene: Scene): boolean {
+export function holdsArguments(fields: Fields, scene: Scene): boolean {
   const leadsOn = (key: string) =>
     isWrapperKey(key, scene.shape) || key === "properties" || key === "function" || namesTool(key, scene);
   return (
@@ -47,6 +48,17 @@ export function mayOpen(inner: Fields | undefined, scene: Scene): inner is Field
   return isEmptyRecord(inner) || scene.shape.properties.size === 0 || holdsArguments(inner, scene);
 }
 
+/** Whether `args` may be the tool's own `arguments` object under a wrong name, with nothing else missing. */
+const mayMeanField = (outer: Fields, inner: Fields, { properties, required }: Shape): boolean =>
+  [...properties].some(
+    ([key, field]) =>
+      WRAPPER_KEYS.has(fold(key)) &&
+      !Object.hasOwn(outer, key) &&
+      !Object.hasOwn(inner, key) &&
+      field.accepts(inner) &&
+      [...required].every((name) => name === key || Object.hasOwn(outer, name)),
+  );
+
 /** The undeclared key under which an object holds the real arguments. */
 export function wrapperKeyOf(fields: Fields, scene: Scene): string | undefined {
   const keys = Object.keys(fields);
@@ -54,7 +66,8 @@ export function wrapperKeyOf(fields: Fields, scene: Scene): string | undefined {
   const isAlone = keys.length === 1 && scene.shape.required.size > 0;
   return keys.find((key) => {
     const inner = isWrapperKey(key, scene.shape) ? objectIn(fields[key], scene) : undefined;
-    return (isAlone && inner !== undefined) || mayOpen(inner, scene);
+    if (!inner || mayMeanField(fields, inner, scene.shape)) return false;
+    return isAlone || mayOpen(inner, scene);
   });
 }
 
@@ -87,7 +100,7 @@ export const mayBeFields = (framing: readonly string[], inner: Fields, { shape }
   framing.some((key) => shape.declares(key) && !Object.hasOwn(inner, key));
 
 export function namesTool(value: unknown, { tool }: Scene): boolean {
-  return typeof value === "string" && fold(value.replace(/^functions\./, "")) === fold(tool.name);
+  return typeof value === "string" && [value, value.replace(/^functions\./, "")].map(fold).includes(fold(tool.name));
 }
 
 export const isIndexed = (fields: Fields): boolean => Object.keys(fields).every((key) => /^\d+$/.test(key));

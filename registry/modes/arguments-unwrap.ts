@@ -4,6 +4,7 @@ import { type Fields, without } from "../values.js";
 import { hasBrokenWrapper, objectIn, opened, wrapperKeyOf } from "../wrappers.js";
 
 const schema = fields({ path: string }, { mode: string });
+const relay = fields({}, { tool: string, arguments: { type: "object" } });
 
 export const argumentsUnwrap = defineMode<Fields>({
   name: "argumentsUnwrap",
@@ -25,6 +26,8 @@ export const argumentsUnwrap = defineMode<Fields>({
     { schema: fields({}, { state: string }), sent: '{"input":{"state":"open"}}', ran: { state: "open" } },
     { schema, sent: '{"mode":"r","args":{"path":"a","mode":"w"}}', ran: "bounces" },
     { schema: fields({}, { args: { type: "object" }, x: string }), sent: '{"args":{"x":"1"}}', ran: "untouched" },
+    { schema, sent: '[{"args":{"path":"a"}}]', ran: { path: "a" } },
+    { schema: relay, sent: '{"args":{"tool":"a"}}', ran: "untouched" },
     { schema: { type: "object" }, sent: '{"args":{"x":"1"}}', ran: "untouched" },
     { schema, sent: '{"args":[{"path":"a"}]}', ran: { path: "a" } },
     { schema, sent: '{"path":["a"],"args":{"mode":"r"}}', ran: { path: "a", mode: "r" } },

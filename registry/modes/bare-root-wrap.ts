@@ -1,8 +1,10 @@
 import { fields, listOf, string } from "../case-schemas.js";
-import { speaksOf, targetsOf } from "../keys.js";
+import { targetsOf } from "../keys.js";
 import { defineMode, type Site, UNCERTAIN } from "../mode.js";
 import { primaryField } from "../roles.js";
 import { TEMPLATE_TOKEN } from "../spelling.js";
+import { isRecord } from "../values.js";
+import { holdsArguments } from "../wrappers.js";
 
 /** `path: a.md`, `read_file(a.md)` or leaked markup is a whole call in another notation, not one field's value. */
 function mayBeCall(text: string, { shape, tool }: Site): boolean {
@@ -21,7 +23,8 @@ export const bareRootWrap = defineMode<string | unknown[]>({
     where: (site) => site.position === "root" && primaryField(site) !== undefined,
   },
   // A list of whole argument objects is a list of calls, not one field's value.
-  guard: (value, { shape, tool }) => typeof value === "string" || !value.some((item) => speaksOf(item, shape, tool)),
+  guard: (value, scene) =>
+    typeof value === "string" || !value.some((item) => isRecord(item) && holdsArguments(item, scene)),
   transform: (value, scene) =>
     typeof value === "string" && mayBeCall(value, scene) ? UNCERTAIN : { [primaryField(scene) ?? ""]: value },
   cases: [

@@ -16,6 +16,11 @@ export const keyCaseNormalize = defineMode<Fields>({
     renamed(sent, shape, (key) => respellingsOf(key, shape).filter((name) => failing || !Object.hasOwn(sent, name))),
   cases: [
     { schema, sent: '{"path":"a","dry_run":true}', ran: { path: "a", dryRun: true } },
+    {
+      schema: fields({}, { args: { type: "object" }, id: string }),
+      sent: '{"Args":{"id":"a"}}',
+      ran: { args: { id: "a" } },
+    },
     { schema: closed(schema), sent: '{"Path":"a","dry-run":true}', ran: { path: "a", dryRun: true } },
     { schema, sent: '{"path":"a","dry_run":true,"DryRun":false}', ran: "bounces" },
     { schema, sent: '{"path":"a","dry_run":"perhaps"}', ran: "bounces" },
