@@ -5,7 +5,7 @@ import { parseNatively } from "../repair/syntax/native.js";
 import type { Tool, ToolCall } from "../repair/types.js";
 
 export interface Upstream {
-  /** The base URL of a Chat Completions API. */
+  /** The base URL of a Chat Completions API, with no slash at its end. */
   readonly url: URL;
   readonly model: string;
   readonly apiKey: string | undefined;
@@ -55,7 +55,7 @@ function hintFor(status: number): string {
 
 export function chatWith({ url: base, model, apiKey, timeoutSeconds }: Upstream): Chat {
   const url = new URL(base);
-  url.pathname = `${url.pathname.replace(/(?:\/chat\/completions)?\/*$/, "")}/chat/completions`;
+  url.pathname += "/chat/completions";
   const secrets = [apiKey, ...url.searchParams.values()].filter((secret): secret is string => Boolean(secret));
   // Servers and header errors quote the key that they reject.
   const quote = (text: string) =>

@@ -62,7 +62,7 @@ function pausedStream(reply) {
 }
 
 test("it serves only its own name and origin, and only the upstream's API", async () => {
-  const { upstream, gateway } = await setUp([], ["--allow-host", "gateway.test"]);
+  const { upstream, gateway } = await setUp([], ["--allow-host", "Gateway.test:8787"]);
   const statusOf = async (options) => (await rawRequest(gateway, options)).status;
   expect(gateway.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/v1$/);
   for (const headers of [
@@ -179,6 +179,12 @@ describe("an upstream that misbehaves", () => {
     expect((await other.finalChatCompletion()).choices[0].message.tool_calls).toHaveLength(1);
   });
 
+  test("in an answer that is only passed on breaks the client's connection, and logs nothing", async () => {
+    const { gateway, completions } = await setUp([(response) => begun(response, () => response.destroy())]);
+    await expect(completions.stream({ model: "m", messages: OPENING }).finalChatCompletion()).rejects.toThrow();
+    expect(await gateway.stop()).toMatchObject({ code: 0, stderr: "" });
+  });
+
   test("by hanging times out, before its answer or during it", async () => {
     const hang = (response, { body }) => void (body.stream && begun(response));
     const { completions } = await setUp([hang, hang], ["--timeout", "1"]);
@@ -187,6 +193,14 @@ describe("an upstream that misbehaves", () => {
       expect(ask(completions, true)).rejects.toThrow(/toolcoach: .* nothing for too long/),
     ]);
   });
+});
+
+test("the URL of an API's route stands for its base", async () => {
+  const upstream = await scriptedServer();
+  const flags = ["--upstream", `${upstream.url}/chat/completions/`, "--port", "0", "--store", temporaryFolder()];
+  const [url] = await startCommand(["serve", ...flags]).prints(/http:\S+\/v1/);
+  await rawRequest({ url }, {});
+  expect(upstream.requests).toMatchObject([{ path: "/v1/models" }]);
 });
 
 test("mistakes on the command line are named", async () => {

@@ -13,7 +13,8 @@ describe("what crosses the proxy", () => {
     const odd = [
       '{ "id":1, "method":"tools/call", "params":{"name":"take","arguments":{"count": 12345678901234567890}},"x":1.0}',
       '{"method":"vendor/thing","params":{"text":"\\u00e9 é 🙂"}}',
-      '[{"id":2,"method":"ping"}]',
+      '[ {"id":2,"method":"ping"} , 7 ]',
+      "[]",
       "not JSON",
     ];
     for (const line of odd) {
@@ -59,6 +60,35 @@ describe("what crosses the proxy", () => {
     const { server, call } = await startRig({ env: { TOOLCOACH_ENABLED: "0" } });
     call(1, "take", { count: "3" });
     expect((await server.read()).params.arguments).toEqual({ count: "3" });
+  });
+});
+
+describe("a batch", () => {
+  const callOf = (id, count) => ({ id, method: "tools/call", params: { name: "take", arguments: { count } } });
+
+  it("goes on without its bounced calls, and its results carry their notes", async () => {
+    const { client, server, list, models } = await startRig();
+    await list([take]);
+    client.send(JSON.stringify([callOf(1, "3"), callOf(2, null), { id: 3, method: "ping" }]));
+    expect(await server.read()).toEqual([callOf(1, 3), { id: 3, method: "ping" }]);
+    expect(await client.read()).toMatchObject([{ id: 2, result: { isError: true } }]);
+    server.send(
+      JSON.stringify([
+        { id: 3, result: {} },
+        { id: 1, result: done },
+      ]),
+    );
+    expect(await client.read()).toMatchObject([{ id: 3 }, { id: 1, result: { content: [note, ...done.content] } }]);
+    expect(await models()).toMatchObject([{ repaired: 1, bounced: 1, afterRepair: { succeeded: 1 } }]);
+  });
+
+  it("never reaches the server when all of it bounces", async () => {
+    const { client, server, list } = await startRig();
+    await list([take]);
+    client.send(JSON.stringify([callOf(1, null), callOf(2, "many")]));
+    client.send({ id: 3, method: "ping" });
+    expect(await client.read()).toMatchObject([{ id: 1 }, { id: 2 }]);
+    expect((await server.read()).method).toBe("ping");
   });
 });
 

@@ -1,4 +1,5 @@
 import { neutralise } from "../../../prompts/neutralise.js";
+import { messageOf } from "../../coach/edge.js";
 import type { Seam, Session } from "../../coach/seam.js";
 import { editParts, isCall, isResult, type Message, textOf, withParts } from "../../history/messages.js";
 import { WireNames } from "../../history/names.js";
@@ -93,7 +94,7 @@ export async function openExchange<M>(
       reply: () => new Reply(conversation.session, attempts, names, request),
     };
   } catch (error) {
-    seam.warn(`A request was passed on unchanged: ${neutralise(error instanceof Error ? error.message : "", 200)}`);
+    seam.warn(`A request was passed on unchanged: ${neutralise(messageOf(error), 200)}`);
     return undefined;
   }
 }

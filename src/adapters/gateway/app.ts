@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
+import { pipeline } from "node:stream/promises";
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono } from "hono";
@@ -25,6 +26,17 @@ export interface GatewayOptions extends RelayOptions {
 const DROPPED_FROM_REQUESTS = ["host", "origin", "expect", "accept-encoding", CONVERSATION_HEADER];
 const DROPPED_FROM_ANSWERS = ["content-encoding"];
 const HEADER_DELAY_MS = 100;
+
+function writeHead({ status, headers }: Response, outgoing: ServerResponse): void {
+  outgoing.writeHead(status, endToEnd(headers, DROPPED_FROM_ANSWERS).flat());
+}
+
+/** A body that breaks off breaks the client's connection too. Hono would also print the error. */
+function passOn(answer: Response, outgoing: ServerResponse): void {
+  writeHead(answer, outgoing);
+  outgoing.flushHeaders();
+  pipeline(answer.body ?? [], outgoing).catch(() => {});
+}
 
 /** The headers go with the first text, unless that is slow to come. A slow client slows the reading down. */
 async function pump(relayed: Relayed, outgoing: ServerResponse, signal: AbortSignal): Promise<void> {
@@ -67,7 +79,7 @@ export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindi
       });
 
     const stream = (response: Response, relayed: Relayed) => {
-      outgoing.writeHead(response.status, endToEnd(response.headers, DROPPED_FROM_ANSWERS).flat());
+      writeHead(response, outgoing);
       pump(relayed, outgoing, signal).catch(() => outgoing.destroy());
       return RESPONSE_ALREADY_SENT;
     };
@@ -76,11 +88,8 @@ export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindi
     const answer = await (carriesHistory(method, url)
       ? relay(seam, { url, body, conversationId, signal, send, stream }, options)
       : send(body, false));
-    if (answer === RESPONSE_ALREADY_SENT) return answer;
-    return new Response(answer.body, {
-      status: answer.status,
-      headers: endToEnd(answer.headers, DROPPED_FROM_ANSWERS),
-    });
+    if (answer !== RESPONSE_ALREADY_SENT) passOn(answer, outgoing);
+    return RESPONSE_ALREADY_SENT;
   });
 
   // Hono's own handler would print the error, which may quote a header.

@@ -12,7 +12,7 @@ export function parseUpstream(text: string): URL {
   if (url.username !== "" || url.password !== "") {
     throw new Error("--upstream cannot hold a user name or password. Credentials belong in the Authorization header.");
   }
-  url.pathname = url.pathname.replace(/\/+$/, "") || API_PREFIX;
+  url.pathname = url.pathname.replace(/(?:\/chat\/completions)?\/*$/, "") || API_PREFIX;
   return url;
 }
 

@@ -28,7 +28,7 @@ interface Running {
 }
 
 /** `answer` goes back to the client. `request` goes to the server, and is absent when the client's own line will do. */
-type Decision = { readonly answer: string } | { readonly request?: string };
+export type Decision = { readonly answer: string } | { readonly request?: string };
 
 const MAX_OPEN_CALLS = 1000;
 

@@ -2,7 +2,7 @@ import { type Fields, isRecord } from "../../../registry/index.js";
 import { record, string } from "../../history/fields.js";
 import { parseNatively } from "../../repair/syntax/native.js";
 import type { LongLine } from "./lines.js";
-import { RawObject } from "./raw-json.js";
+import { arrayOf, itemsOf, RawObject } from "./raw-json.js";
 
 export const INVALID_REQUEST = -32600;
 export const INVALID_PARAMS = -32602;
@@ -26,11 +26,23 @@ function digitsOf(id: number, message: string): string | undefined {
   return Number.isSafeInteger(id) ? String(id) : new RawObject(message).get("id");
 }
 
-/** Undefined for a line that is not one JSON object. */
-export function readRpc(line: Buffer): Rpc | undefined {
+/** What one line holds: a message, a batch of them, or neither. */
+export interface Packet {
+  /** A member that is no JSON object has only its text. */
+  readonly messages: readonly Rpc[];
+  /** The line that holds other texts in the place of those messages. */
+  lineOf(texts: readonly string[]): string;
+}
+
+export function readPacket(line: Buffer): Packet {
   const text = line.toString();
-  const message = parseNatively(text);
-  if (!isRecord(message)) return undefined;
+  const value = parseNatively(text);
+  if (!Array.isArray(value)) return { messages: [rpcOf(text, value)], lineOf: (texts) => texts.join("") };
+  return { messages: itemsOf(text.trimStart()).map((item, index) => rpcOf(item, value[index])), lineOf: arrayOf };
+}
+
+function rpcOf(text: string, value: unknown): Rpc {
+  const message = record(value);
   const { id } = message;
   return {
     text,
@@ -55,5 +67,5 @@ export function identify({ head, tail }: LongLine): { id: string | undefined; is
   const [, before, large] = /^(.*?)"(params|result|error)"\s*:/s.exec(head) ?? [];
   const after = /[}\]]\s*,([^{}[\]]*\})\s*$/.exec(tail)?.[1];
   const envelope = `${before}"large":0${after === undefined ? "}" : `,${after}`}`;
-  return { id: readRpc(Buffer.from(envelope))?.id, isResponse: large !== "params" };
+  return { id: rpcOf(envelope, parseNatively(envelope)).id, isResponse: large !== "params" };
 }

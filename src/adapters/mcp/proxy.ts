@@ -1,8 +1,9 @@
 import { LRUCache } from "lru-cache";
 import { neutralise } from "../../../prompts/neutralise.js";
+import { messageOf } from "../../coach/edge.js";
 import type { Seam } from "../../coach/seam.js";
-import { type CallOptions, Calls } from "./calls.js";
-import { type Rpc, readRpc, type Send } from "./json-rpc.js";
+import { type CallOptions, Calls, type Decision } from "./calls.js";
+import { type Packet, type Rpc, readPacket, type Send } from "./json-rpc.js";
 import { callerOf } from "./meta.js";
 import { withoutOutputSchemas } from "./results.js";
 import { ToolList } from "./tool-list.js";
@@ -13,6 +14,15 @@ export interface Peers {
 }
 
 const MAX_OPEN_LISTINGS = 1000;
+
+const isResponse = (message: Rpc): message is Rpc & { id: string } =>
+  message.id !== undefined && message.method === undefined;
+
+/** Sends what is left of a line's messages: the line itself when that is all of them, as they were. */
+function passEdited(send: Send, line: Buffer, { messages, lineOf }: Packet, texts: readonly string[]): void {
+  if (messages.every(({ text }, index) => text === texts[index])) send(line);
+  else if (texts.length > 0) send(lineOf(texts));
+}
 
 /**
  * Routes the messages of one connection. Each side numbers its own requests, so only the server's responses are
@@ -37,17 +47,24 @@ export class McpProxy {
   }
 
   fromClient(line: Buffer): void {
-    const message = this.#seam.enabled ? readRpc(line) : undefined;
+    const packet = this.#seam.enabled ? readPacket(line) : undefined;
     // A response never waits behind a call: the server may need it before it can list its tools.
-    if (message && message.method === undefined) this.#peers.toServer(line);
-    else this.#queue = this.#queue.then(() => this.#forward(line, message));
+    if (!packet || packet.messages.every(isResponse)) this.#peers.toServer(line);
+    else this.#queue = this.#queue.then(() => this.#forward(line, packet));
   }
 
   fromServer(line: Buffer): void {
-    const message = this.#seam.enabled ? readRpc(line) : undefined;
-    if (message?.method === "notifications/tools/list_changed") this.#tools.forget();
-    if (message?.id === undefined || message.method !== undefined) this.#peers.toClient(line);
-    else if (!this.#tools.takes(message)) this.#peers.toClient(this.#edited(message.id, message) ?? line);
+    if (!this.#seam.enabled) {
+      this.#peers.toClient(line);
+      return;
+    }
+    const packet = readPacket(line);
+    const texts = packet.messages.flatMap((message) => {
+      if (message.method === "notifications/tools/list_changed") this.#tools.forget();
+      if (!isResponse(message)) return message.text;
+      return this.#tools.takes(message) ? [] : (this.#edited(message.id, message) ?? message.text);
+    });
+    passEdited(this.#peers.toClient, line, packet, texts);
   }
 
   /** Resolves when all that the client has sent is passed on or answered. */
@@ -55,19 +72,25 @@ export class McpProxy {
     return this.#queue;
   }
 
-  async #forward(line: Buffer, message: Rpc | undefined): Promise<void> {
-    let request: string | undefined;
-    if (message?.id !== undefined) {
-      const { id, method, params } = message;
-      if (method === "initialize") this.#calls.client = callerOf(params).client;
-      if (method === "tools/list") this.#listings.set(id, !params.cursor);
-      if (method === "tools/call") {
-        const decision = await this.#calls.start(id, message).catch((error) => this.#passOn(error));
-        if (decision && "answer" in decision) return this.#peers.toClient(decision.answer);
-        request = decision?.request;
-      }
+  /** The bounces in a batch are answered at once, in a batch of their own. */
+  async #forward(line: Buffer, packet: Packet): Promise<void> {
+    const requests: string[] = [];
+    const answers: string[] = [];
+    for (const message of packet.messages) {
+      const decision = await this.#decide(message).catch((error) => this.#passOn(error));
+      if (decision && "answer" in decision) answers.push(decision.answer);
+      else requests.push(decision?.request ?? message.text);
     }
-    this.#peers.toServer(request ?? line);
+    if (answers.length > 0) this.#peers.toClient(packet.lineOf(answers));
+    passEdited(this.#peers.toServer, line, packet, requests);
+  }
+
+  async #decide(message: Rpc): Promise<Decision | undefined> {
+    const { id, method, params } = message;
+    if (id === undefined) return undefined;
+    if (method === "initialize") this.#calls.client = callerOf(params).client;
+    if (method === "tools/list") this.#listings.set(id, !params.cursor);
+    return method === "tools/call" ? this.#calls.start(id, message) : undefined;
   }
 
   #edited(id: string, response: Rpc): string | undefined {
@@ -84,8 +107,6 @@ export class McpProxy {
   }
 
   #passOn(error: unknown): undefined {
-    this.#seam.warn(
-      `An MCP message was passed on unchanged: ${neutralise(error instanceof Error ? error.message : "", 200)}`,
-    );
+    this.#seam.warn(`An MCP message was passed on unchanged: ${neutralise(messageOf(error), 200)}`);
   }
 }
