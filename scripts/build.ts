@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { compilePrompts } from "./compile-prompts.js";
@@ -39,9 +39,7 @@ const builds = await Promise.all([
   build({
     ...settings,
     chunkNames: "shared/[hash]",
-    entryPoints: entryPoints
-      .filter(({ source }) => existsSync(source))
-      .map(({ source, bundle }) => ({ in: source, out: bundle })),
+    entryPoints: entryPoints.map(({ source, bundle }) => ({ in: source, out: bundle })),
   }),
   build({ ...settings, chunkNames: "cli/[name]-[hash]", entryPoints: [{ in: "src/cli/main.ts", out: "cli" }] }),
 ]);

@@ -13,14 +13,24 @@ const [QUOTE, BACKSLASH, SPACE] = [34, 92, 32];
 /** Any number but a plain, short integer. */
 const SPELLED_NUMBER = /[:,[]\s*(?:-0|-?\d+[.eE]|-?\d{16})/;
 
-/** Counts keys, or gives NaN past the nesting limit. */
-function keysIn(value: unknown, depth: number): number {
-  if (typeof value !== "object" || value === null) return 0;
-  if (depth >= LIMITS.nesting) return Number.NaN;
-  let count = 0;
-  if (Array.isArray(value)) for (const item of value) count += keysIn(item, depth + 1);
-  else for (const key in value) count += 1 + keysIn(value[key as keyof object], depth + 1);
-  return count;
+interface Census {
+  /** NaN past the nesting limit. */
+  keys: number;
+  hasNumber: boolean;
+}
+
+function survey(value: unknown, depth: number, census: Census): Census {
+  if (typeof value === "number") census.hasNumber = true;
+  if (typeof value !== "object" || value === null) return census;
+  if (depth >= LIMITS.nesting) census.keys = Number.NaN;
+  else if (Array.isArray(value)) for (const item of value) survey(item, depth + 1, census);
+  else {
+    for (const key in value) {
+      census.keys++;
+      survey(value[key as keyof object], depth + 1, census);
+    }
+  }
+  return census;
 }
 
 /** Counts the colons that may end a key: all that do, and a few inside strings. */
@@ -35,5 +45,7 @@ function keysAtMost(text: string): number {
 }
 
 /** True only if `JSON.parse` kept every key and each number's spelling. False costs a scan and nothing else. */
-export const isFaithful = (text: string, parsed: unknown): boolean =>
-  keysAtMost(text) === keysIn(parsed, 0) && !SPELLED_NUMBER.test(text);
+export function isFaithful(text: string, parsed: unknown): boolean {
+  const { keys, hasNumber } = survey(parsed, 0, { keys: 0, hasNumber: false });
+  return keysAtMost(text) === keys && !(hasNumber && SPELLED_NUMBER.test(text));
+}
