@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { defaultStoreFolder, fileStore } from "../../store/file/index.js";
-import { memoryStore, type Store } from "../../store/index.js";
+import { dayOf, memoryStore, type Store } from "../../store/index.js";
 import { type Catalogue, catalogueOf } from "../repair/catalogue.js";
 import type { RepairOptions } from "../repair/types.js";
 import { advance, type RankedRule, type Syllabus, syllabusOf } from "../teaching/index.js";
@@ -64,7 +64,9 @@ export function createContext(options: CoachOptions): Context {
   });
 
   function reviewRules(ledger: Ledger): readonly RankedRule[] {
-    const { rules, delta, changes } = advance(ledger.profile, syllabus, edge.now());
+    const now = edge.now();
+    const { rules, delta, changes } = advance(ledger.profile, syllabus, now);
+    ledger.reviewedOn = dayOf(now);
     ledger.revise(delta);
     for (const { mode, event } of changes) telemetry.rule(ledger.key, mode, event);
     return rules;

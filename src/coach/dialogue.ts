@@ -167,6 +167,11 @@ export class Dialogue {
     const known = this.#tallies.get(tool);
     if (known && dayOf(known.at) === dayOf(at) && known.fields.length < MAX_TALLIED_FIELDS) return known;
     if (known || this.#tallies.size >= MAX_TALLIES) this.post();
+    if (this.ledger.reviewedOn !== dayOf(at)) {
+      // A rule whose time ran out while nothing happened retires before this call can count as its latest firing.
+      this.context.books.postAll();
+      this.context.reviewRules(this.ledger);
+    }
     // First, because a long queue is posted on the spot, and that would take the new tally away uncounted.
     this.context.books.postLater(this);
     const tally = new Tally(tool, at);

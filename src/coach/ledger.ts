@@ -21,6 +21,8 @@ export class Ledger {
   loaded = false;
   /** On the monotonic clock: until then, the store is not read again. */
   freshUntil = 0;
+  /** The last day on which its rules were brought up to date. */
+  reviewedOn: number | undefined;
   loading: Promise<void> | undefined;
   #newRows = 0;
 

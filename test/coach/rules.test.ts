@@ -129,3 +129,14 @@ describe("the rule block", () => {
 it.each([{ holdout: 1 }, { noteEvery: 0 }, { maxRules: 1.5 }, { maxRule: 1 }])("refuses the policy %j", (policy) => {
   expect(() => createCoach({ policy })).toThrow(`policy.${Object.keys(policy)[0]}`);
 });
+
+it("keeps a rule retired after one fault in a conversation that sat idle while its time ran out", async () => {
+  const { open, clock, mode } = setUp();
+  const chat = await open();
+  send(chat, quotedNumber, 3);
+  clock.time += 31 * DAY;
+  chat.prepare(quotedNumber);
+  expect(await mode()).toMatchObject({ rule: "retired", fired: 4 });
+  send(chat, quotedNumber, 2);
+  expect(await mode()).toMatchObject({ rule: "active" });
+});
