@@ -15,6 +15,10 @@ const SYNONYMS = [
   ["query", "q", "pattern", "searchquery", "searchterm"],
   ["pattern", "regex", "regexp"],
   ["url", "uri"],
+  ["source", "src"],
+  ["destination", "dest", "dst"],
+  ["limit", "maxresults"],
+  ["arguments", "args"],
 ];
 
 function pluralsOf(word: string): string[] {

@@ -1,8 +1,12 @@
+/** `-c` and `-C` are different options. */
+const SHORT_FLAG = /^-[A-Z]$/;
+
 /**
  * A name without its case and without the separators between its words. A leading or trailing mark and a separator
  * between digits stay, because `-name`, `A-`, `_id` and `1_0` do not mean `name`, `A`, `id` and `10`.
  */
 export function fold(name: string): string {
+  if (SHORT_FLAG.test(name)) return name;
   return name
     .trim()
     .toLowerCase()
@@ -39,6 +43,11 @@ export const isNullWord = (text: string): boolean => NULL_WORDS.has(text.trim())
 
 export const meansNothing = (text: string): boolean => isNullWord(text) || text.trim() === "";
 
+/** Quotes around a whole value may be a layer of encoding, or part of it. */
+export const isQuoted = (text: string): boolean => /^\s*(["'])[^"']*\1\s*$/.test(text);
+
+const MARKDOWN_LINK = /^\[[^[\]"']+\]\([^()\s]+\)$/;
+
 /** Text that opens a list, an object or a tuple, perhaps inside a code fence or a second layer of quotes. */
 export const startsLikeStructure = (text: string): boolean =>
-  /^\s*(?:(?:```\w*\s*|\\*["'])?[[{]|\(\s*(?:["'[({)]|-?\d[\d.]*\s*,))/.test(text);
+  !MARKDOWN_LINK.test(text) && /^\s*(?:(?:```\w*\s*|\\*["'])?[[{]|\(\s*(?:["'[({)]|-?\d[\d.]*\s*,))/.test(text);

@@ -73,6 +73,7 @@ export function wrapperKeyOf(fields: Fields, scene: Scene): string | undefined {
 
 /** Whether a wrapper holds text that starts like arguments and cannot be read, so that they would be lost. */
 export const hasBrokenWrapper = (fields: Fields, scene: Scene): boolean =>
+  (scene.failing || (scene.shape.required.size === 0 && scene.shape.properties.size > 0)) &&
   Object.entries(fields).some(
     ([key, text]) =>
       typeof text === "string" && isWrapperKey(key, scene.shape) && /^\s*\{/.test(text) && !objectIn(text, scene),

@@ -12,8 +12,7 @@ export const argumentsUnwrap = defineMode<Fields>({
   step: "reshape",
   onValid: true,
   errorSignature: { expected: ["object"], received: ["object"], where: (site) => site.position === "root" },
-  guard: (outer, scene) =>
-    wrapperKeyOf(outer, scene) !== undefined || (scene.failing && hasBrokenWrapper(outer, scene)),
+  guard: (outer, scene) => wrapperKeyOf(outer, scene) !== undefined || hasBrokenWrapper(outer, scene),
   transform(outer, scene) {
     const wrapper = wrapperKeyOf(outer, scene);
     if (wrapper === undefined) return UNCERTAIN;
@@ -32,5 +31,6 @@ export const argumentsUnwrap = defineMode<Fields>({
     { schema, sent: '{"args":[{"path":"a"}]}', ran: { path: "a" } },
     { schema, sent: '{"path":["a"],"args":{"mode":"r"}}', ran: { path: "a", mode: "r" } },
     { schema, sent: '{"path":["a"],"args":"{\\"mode\\":\\"r"}', ran: "bounces" },
+    { schema: fields({}, { only: string }), sent: '{"args":"{\\"only\\":\\"ap"}', ran: "bounces" },
   ],
 });

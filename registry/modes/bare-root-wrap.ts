@@ -2,7 +2,7 @@ import { fields, listOf, string } from "../case-schemas.js";
 import { targetsOf } from "../keys.js";
 import { defineMode, type Site, UNCERTAIN } from "../mode.js";
 import { primaryField } from "../roles.js";
-import { TEMPLATE_TOKEN } from "../spelling.js";
+import { isQuoted, TEMPLATE_TOKEN } from "../spelling.js";
 import { isRecord } from "../values.js";
 import { holdsArguments } from "../wrappers.js";
 
@@ -26,7 +26,9 @@ export const bareRootWrap = defineMode<string | unknown[]>({
   guard: (value, scene) =>
     typeof value === "string" || !value.some((item) => isRecord(item) && holdsArguments(item, scene)),
   transform: (value, scene) =>
-    typeof value === "string" && mayBeCall(value, scene) ? UNCERTAIN : { [primaryField(scene) ?? ""]: value },
+    typeof value === "string" && (isQuoted(value) || mayBeCall(value, scene))
+      ? UNCERTAIN
+      : { [primaryField(scene) ?? ""]: value },
   cases: [
     { schema: fields({ query: string }), sent: '"tide times"', ran: { query: "tide times" } },
     { schema: fields({ tags: listOf(string) }), sent: '["a","b"]', ran: { tags: ["a", "b"] } },
@@ -34,5 +36,6 @@ export const bareRootWrap = defineMode<string | unknown[]>({
     { schema: fields({ from: string, to: string }), sent: '"a.md"', ran: "bounces" },
     { schema: fields({ query: string }), sent: "tide times", ran: "bounces" },
     { schema: fields({ query: string }), sent: '"query=tide times"', ran: "bounces" },
+    { schema: fields({ query: string }), sent: JSON.stringify('"tide times"'), ran: "bounces" },
   ],
 });

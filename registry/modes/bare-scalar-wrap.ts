@@ -1,13 +1,13 @@
 import { fields, integer, listOf, string } from "../case-schemas.js";
 import { defineMode, type Scene } from "../mode.js";
 import { isPathField } from "../roles.js";
-import { meansNothing } from "../spelling.js";
+import { isQuoted, meansNothing } from "../spelling.js";
 import { SCALARS, SourceNumber } from "../values.js";
 
 /** Signs that a string is a list already, or means an empty one. */
 const LIST_SIGNS = [
   /\n/,
-  /^none$/i,
+  /^(?:none|undefined)$/i,
   /["'] ?, ?["']|\[["']|["']\]$/,
   /<\/(?:item|element|li|value)>/,
   /\w@\w[^@]{0,256}\w@\w/,
@@ -37,7 +37,7 @@ export const bareScalarWrap = defineMode({
   guard: (value, scene) =>
     typeof value !== "string" ||
     scene.shape.item(0).members?.includes(value) ||
-    !(meansNothing(value) || mayNotBeOneItem(value, scene)),
+    !(meansNothing(value) || isQuoted(value) || mayNotBeOneItem(value, scene)),
   transform: (value, { digits }) => [digits === undefined ? value : new SourceNumber(digits)],
   cases: [
     { schema, sent: '{"globs":"*.{c,h}"}', ran: { globs: ["*.{c,h}"] } },
@@ -48,7 +48,7 @@ export const bareScalarWrap = defineMode({
     { schema, sent: `{"globs":"'a', 'b'"}`, ran: "bounces" },
     { schema: fields({ rows: listOf(listOf(integer)) }), sent: '{"rows":[1,2]}', ran: "bounces" },
     { schema, sent: '{"globs":"my notes.txt"}', ran: { globs: ["my notes.txt"] } },
-    ...["bug,ui", "a.c b.c", "a@x.org b@x.org", "<item>a</item>", "tags=['a']"].map(
+    ...["bug,ui", "a.c b.c", "a@x.org b@x.org", "<item>a</item>", "tags=['a']", "'a'"].map(
       (text) => ({ schema, sent: `{"globs":"${text}"}`, ran: "bounces" }) as const,
     ),
     { schema: fields({ paths: listOf(string) }), sent: '{"paths":"build, dist"}', ran: "bounces" },

@@ -26,5 +26,6 @@ export const keyCaseNormalize = defineMode<Fields>({
     { schema, sent: '{"path":"a","dry_run":"perhaps"}', ran: "bounces" },
     { schema, sent: '{"path":"a","dryRun":true,"dry_run":false}', ran: "untouched" },
     { schema: { ...schema, additionalProperties: true }, sent: '{"path":"a","dry_run":true}', ran: "untouched" },
+    { schema: fields({}, { "-C": string }), sent: '{"-c":"a"}', ran: "untouched" },
   ],
 });

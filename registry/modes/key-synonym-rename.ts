@@ -1,16 +1,26 @@
 import { fields, integer, listOf, string } from "../case-schemas.js";
 import { isFiller, renamed, synonymsOf, undeclaredKeys } from "../keys.js";
 import { defineMode, type Scene, UNCERTAIN } from "../mode.js";
+import { COMMAND_KEYS } from "../roles.js";
 import { fold } from "../spelling.js";
 import { type Fields, isRecord } from "../values.js";
 
-const FOLDER_KEY = /^(?:dir|folder)/;
+/** Keys in which a model explains itself, and which change nothing that a tool does. */
+const REMARK = /^(?:reason(?:ing)?|description|explanation|justification|thoughts?|purpose|intent)$/;
 
-/** `{ dir: "logs", name: "a.txt" }` as `{ path: "logs" }` would act on the whole folder. */
-function mayWidenPath(sent: Fields, result: Fields, { shape }: Scene): boolean {
-  const renamesFolder = Object.keys(sent).some((key) => FOLDER_KEY.test(fold(key)) && !Object.hasOwn(result, key));
-  return renamesFolder && undeclaredKeys(result, shape).some((key) => !isFiller(result[key]));
-}
+/**
+ * A model that uses other names has another tool in mind, and the rest of its keys may matter as much:
+ * `{ dir, name }` as `{ path }` would act on the whole folder, and `{ cmd, args }` would lose its `--dry-run`.
+ */
+const leavesStrays = (result: Fields, { shape }: Scene): boolean =>
+  shape.extraKeys === "unmentioned" &&
+  undeclaredKeys(result, shape).some((key) => !isFiller(result[key]) && !REMARK.test(fold(key)));
+
+/** `commands: ["ls", "pwd"]` is several commands, not the words of one. */
+const listsCommands = ({ commands, cmds, scripts }: Fields, result: Fields): boolean =>
+  [commands, cmds, scripts].some(
+    (list) => Array.isArray(list) && list.length > 1 && [...COMMAND_KEYS].some((key) => result[key] === list),
+  );
 
 const schema = fields({ path: string });
 
@@ -22,7 +32,7 @@ export const keySynonymRename = defineMode<Fields>({
   guard: (sent, { shape }) => undeclaredKeys(sent, shape).length > 0,
   transform(sent, scene) {
     const result = renamed(sent, scene.shape, (key) => synonymsOf(key, scene.shape, scene.tool));
-    return isRecord(result) && mayWidenPath(sent, result, scene) ? UNCERTAIN : result;
+    return isRecord(result) && (leavesStrays(result, scene) || listsCommands(sent, result)) ? UNCERTAIN : result;
   },
   cases: [
     { schema, sent: '{"file_path":"a"}', ran: { path: "a" } },
@@ -34,5 +44,7 @@ export const keySynonymRename = defineMode<Fields>({
     { schema: fields({ paths: listOf(string) }), sent: '{"files":["a"]}', ran: { paths: ["a"] } },
     { schema: fields({ max: integer }, { path: string }), sent: '{"max":"2","file":"a"}', ran: { max: 2, path: "a" } },
     { schema, sent: '{"dir":"logs","name":"a.txt"}', ran: "bounces" },
+    { schema, sent: '{"file":"a","reason":"asked"}', ran: { path: "a", reason: "asked" } },
+    { tools: ["bash"], schema: fields({ command: string }), sent: '{"commands":["ls","pwd"]}', ran: "bounces" },
   ],
 });

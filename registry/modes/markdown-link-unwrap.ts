@@ -1,4 +1,4 @@
-import { fields, string } from "../case-schemas.js";
+import { fields, listOf, string } from "../case-schemas.js";
 import { defineMode } from "../mode.js";
 import { isPathField } from "../roles.js";
 
@@ -22,5 +22,6 @@ export const markdownLinkUnwrap = defineMode<string>({
     { schema, sent: '{"path":"[a.md](http://b.md)"}', ran: "untouched" },
     { schema, sent: '{"path":"a","text":"[a.md](http://a.md)"}', ran: "untouched" },
     { schema, sent: '{"path":"app/[id](id)/page.tsx"}', ran: "untouched" },
+    { schema: fields({ paths: listOf(string) }), sent: '{"paths":"[a.md](http://a.md)"}', ran: { paths: ["a.md"] } },
   ],
 });

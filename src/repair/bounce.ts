@@ -97,7 +97,7 @@ function shown(value: unknown): string {
 function explained({ kind, place, node, value, doubtOf }: Problem): string {
   const hint = `bounce.doubt-${doubtOf}`;
   return render(`bounce.problem-${kind}`, {
-    field: fieldLabel(place.pointer("exact")),
+    subject: render("bounce.subject", { field: place.depth > 0 && fieldLabel(place.pointer("exact")) }),
     got: shown(value),
     hint: isPromptId(hint) && render(hint),
     expected: describe(node),

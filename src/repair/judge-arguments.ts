@@ -3,6 +3,7 @@ import { invalid, unjudged, unreadable } from "./bounce.js";
 import type { CompiledTool } from "./compiled-tool.js";
 import { type Dispatch, dispatchOf } from "./dispatch.js";
 import { refused, runnable } from "./judgement.js";
+import { holdsMangledPath } from "./mangled-path.js";
 import { CUT_OFF, hitTokenLimit, readArguments } from "./read-arguments.js";
 import type { Judgement, JudgeOptions, ToolCall } from "./types.js";
 import type { Change } from "./walk/findings.js";
@@ -52,6 +53,14 @@ function judgeValue(value: unknown, earlier: readonly Change[], hearing: Hearing
     return refused(tool, unreadable(tool, call.arguments, CUT_OFF), earlier);
   }
   if (found.problems.length === 0) {
+    if (changes.length > 0 && holdsMangledPath(result)) {
+      const at = Math.max(0, text?.search(/[A-Za-z]:\\/) ?? 0);
+      return refused(
+        tool,
+        unreadable(tool, text, { ok: false, reason: "unparsable", at, doubt: "backslash" }),
+        changes,
+      );
+    }
     if (root !== tool.strict && !tool.strict.accepts(result))
       changes.push(wholeCall(lenientPass.name, "object", "object", "as sent"));
     return runnable(tool, result, changes, found.exactNumbers);

@@ -133,9 +133,10 @@ class Scanner {
     else if (/[\x00-\x1f]/.test(source)) this.quirks.add("controlCharacterKeep");
     if (isGemma || isRaw || !source.includes("\\")) return source;
 
-    const content = unescaped(source, quote !== '"', !holdsFreeText(this.key));
+    const content = unescaped(source, quote !== '"', holdsFreeText(this.key));
     if (!content) return this.fail("unparsable", start, "backslash");
     if (content.backslashes === "kept") this.quirks.add("backslashKeep");
+    if (content.backslashes === "needless") this.quirks.add("looseJsonParse");
     if (content.backslashes === "doubtful") this.doubtfulAt = start;
     return content.text;
   }
