@@ -19,9 +19,9 @@ const tasks = Array.from({ length: 30 }, (_, count) => ({
 }));
 
 const quotesUntilTaught = (count, seen) => ({ count: /without quotes/.test(seen) ? count : String(count) });
-const omitsUntilBounced = (count, _seen, last) =>
-  last.role === "tool" && !/^Error/.test(last.content) ? { count } : {};
-const habits = { quotesUntilTaught, omitsUntilBounced };
+const omitsUntilBounced = (count, _seen, last) => (/was not run/.test(last.content) ? { count } : {});
+const guessesWhenBounced = (_count, seen, last) => omitsUntilBounced(-1, seen, last);
+const habits = { quotesUntilTaught, omitsUntilBounced, guessesWhenBounced };
 
 let requests = 0;
 const server = createServer(async (request, response) => {
@@ -73,13 +73,19 @@ test.each(["native", "tags", "protocol"])("tells repair, notes and rules apart i
 
 test("compares a bounce with the validator's error, and resumes without asking the model again", async () => {
   const report = await evaluate("omitsUntilBounced");
-  expect(row(report, "toolcoach's bounce")).toEqual(["4/4"]);
-  expect(row(report, "The validator's error")).toEqual(["0/4"]);
+  expect(row(report, "toolcoach's bounce")).toEqual(["4/4", "4/4"]);
+  expect(row(report, "The validator's error")).toEqual(["0/4", "0/4"]);
   expect(row(report, "Requests per solved task")).toEqual(["no data", "2.00", "2.00", "2.00"]);
 
   const asked = requests;
   expect(await evaluate("omitsUntilBounced")).toBe(report);
   expect(requests).toBe(asked);
+});
+
+test("tells a valid recovery from a right one, in the text protocol too", async () => {
+  const report = await evaluate("guessesWhenBounced", "--mode=protocol");
+  expect(row(report, "toolcoach's bounce")).toEqual(["4/4", "0/4"]);
+  expect(row(report, "The validator's error")).toEqual(["0/4", "0/4"]);
 });
 
 test("names the line of a task that it cannot read", async () => {

@@ -55,9 +55,10 @@ async function modesIn(store: string): Promise<LearntMode[]> {
 }
 
 export async function evaluate(rig: Rig, plan: Plan, observer: Observer): Promise<Results> {
+  const textIsProtocol = rig.mode === "protocol";
   function scored(played: readonly PlayedTask[], conversation: Conversation, arm: string): Score[] {
     return played.map((task) => {
-      const result = score(task, conversation, rig.mode === "protocol");
+      const result = score(task, conversation, textIsProtocol);
       if (result.valid < result.calls) {
         const replies = task.exchanges.map(({ completion }) => messageOf(completion));
         const told = task.exchanges.slice(1).map(({ request }) => request.messages.at(-1)?.content);
@@ -86,7 +87,7 @@ export async function evaluate(rig: Rig, plan: Plan, observer: Observer): Promis
       const played = await playArm(rig, conversation, arm);
       scores[arm] = scored(played, conversation, arm);
       for (const task of arm === "repair" ? played : []) {
-        const recovery = await compareRecovery(task, rig.model);
+        const recovery = await compareRecovery(task, conversation, rig.model, textIsProtocol);
         if (recovery) recoveries.push(recovery);
       }
     }

@@ -1,7 +1,7 @@
 import { type ChatRequest, type Complete, type Completion, type Message, messageOf } from "./chat.js";
 import { numberFor } from "./digest.js";
 import type { Conversation, Task } from "./tasks.js";
-import { grade, type RanCall } from "./truth.js";
+import { asRan, grade, type RanCall } from "./truth.js";
 import { type Attempt, attemptIn, validatorError } from "./validator.js";
 
 /** Replies that a task may take, in every arm: the first, and one more after a bounce or a validator error. */
@@ -53,7 +53,7 @@ export async function play(
       for (const call of calls) {
         const error = validatorError(call, tools);
         if (error) refused = true;
-        else ran.push({ name: call.function.name, arguments: JSON.parse(call.function.arguments) });
+        else ran.push(asRan(call));
         messages.push({ role: "tool", tool_call_id: call.id, content: error ?? "done" });
       }
     }

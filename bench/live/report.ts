@@ -2,7 +2,7 @@ import { ARMS, type Arm } from "./arms.js";
 import { difference, type Estimate, type Part, ratio, share, total } from "./estimate.js";
 import type { Measured, Results } from "./evaluate.js";
 import type { Score } from "./play.js";
-import type { Recovery } from "./recovery.js";
+import type { Outcome, Recovery } from "./recovery.js";
 
 interface Figure {
   readonly label: string;
@@ -57,13 +57,17 @@ function armTables(measured: readonly Measured[]): string[] {
 }
 
 function recoveryTable(measured: readonly Measured[]): string {
-  const cell = (kind: keyof Recovery) =>
-    shareCell(measured.map(({ recoveries }) => total(recoveries.map((recovery) => [Number(recovery[kind]), 1]))));
+  const parts = (kind: keyof Recovery, outcome: keyof Outcome) =>
+    measured.map(({ recoveries }) => total(recoveries.map((recovery) => [Number(recovery[kind][outcome]), 1])));
+  const outcomes = ["valid", "right"] as const;
+  const cells = (kind: keyof Recovery) => outcomes.map((outcome) => shareCell(parts(kind, outcome)));
+  const change = (outcome: keyof Outcome) => difference(parts("afterBounce", outcome), parts("afterRawError", outcome));
   const rows = [
-    ["toolcoach's bounce", cell("afterBounce")],
-    ["The validator's error", cell("afterRawError")],
+    ["toolcoach's bounce", ...cells("afterBounce")],
+    ["The validator's error", ...cells("afterRawError")],
+    ["Difference in points", ...outcomes.map((outcome) => written(change(outcome), points))],
   ];
-  return table(["After", "Next reply valid"], rows);
+  return table(["After", "Next reply valid", "Next reply valid and right"], rows);
 }
 
 /** Markdown, with 95% intervals in brackets. */

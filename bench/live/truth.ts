@@ -1,10 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Call } from "./chat.js";
 import type { Truth } from "./tasks.js";
 
 export interface RanCall {
   readonly name: string;
   readonly arguments: Record<string, unknown>;
 }
+
+export const asRan = ({ function: call }: Call): RanCall => ({
+  name: call.name,
+  arguments: JSON.parse(call.arguments),
+});
 
 /** Case, spaces and punctuation in strings do not count, as on the Berkeley Function Calling Leaderboard. */
 function loosened(value: unknown): unknown {

@@ -19,6 +19,10 @@ export function validatorError({ function: call }: Call, tools: readonly Functio
   }
 }
 
+/** The calls that a server's own parser would find in a reply. */
+export const callsIn = (reply: Message, textIsProtocol: boolean): readonly Call[] | undefined =>
+  reply.tool_calls ?? (textIsProtocol ? parseTagged(reply.content ?? "") : undefined);
+
 export interface Attempt {
   readonly calls: number;
   readonly valid: number;
@@ -27,7 +31,7 @@ export interface Attempt {
 /** Counts the calls in a reply as the model wrote it. Text that tries to be a call and does not parse is one bad call. */
 export function attemptIn(reply: Message, tools: readonly FunctionTool[], textIsProtocol: boolean): Attempt {
   const text = reply.content ?? "";
-  const calls = reply.tool_calls ?? (textIsProtocol ? parseTagged(text) : undefined);
+  const calls = callsIn(reply, textIsProtocol);
   if (calls) return { calls: calls.length, valid: calls.filter((call) => !validatorError(call, tools)).length };
   const triesToCall =
     /<tool_call|"arguments"\s*:/.test(text) ||
