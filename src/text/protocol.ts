@@ -26,7 +26,10 @@ export function writeCall(
   return variant === "fenced" ? `\`\`\`${CALL_TAG}\n${json}\n\`\`\`` : `<${CALL_TAG}>\n${json}\n</${CALL_TAG}>`;
 }
 
-/** A tool's result as the primer announces it. Output that spells the block's own tag cannot close or forge one. */
+/**
+ * A tool's result, in a block that the primer never names: a small model would write its calls in it.
+ * Output that spells the block's own tag cannot close or forge one.
+ */
 export function writeResult({ name, text }: { readonly name: string; readonly text: string }): string {
   return render("primer.result", {
     tag: RESULT_TAG,
@@ -70,6 +73,5 @@ export function primer(toolset: Toolset, variant: PrimerVariant): string {
       variant,
     ),
     single: variant === "single",
-    resultTag: RESULT_TAG,
   });
 }
