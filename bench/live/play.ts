@@ -42,6 +42,8 @@ export async function play(
     const settings = { model, seed: numberFor(`${seed} ${task.id}`), temperature, max_tokens: maxTokens };
     const exchanges: Exchange[] = [];
     const ran: RanCall[] = [];
+    // A real agent's model would answer the results. Without that turn, they run into the next task and confuse it.
+    if (messages.at(-1)?.role === "tool") messages.push({ role: "assistant", content: "That is done." });
     messages.push({ role: "user", content: task.prompt });
     for (let refused = true; refused && exchanges.length < MAX_TRIES; ) {
       const { content, tool_calls: calls = [] } = messageOf(
