@@ -79,9 +79,9 @@ test("it serves only its own name and origin, and only the upstream's API", asyn
   expect(upstream.requests).toEqual([]);
 
   expect(await statusOf({ path: "/v1/models?after=a", headers: { host: "gateway.test:80" } })).toBe(200);
-  expect(upstream.requests).toMatchObject([
-    { method: "GET", path: "/v1/models?after=a", headers: { host: new URL(upstream.url).host } },
-  ]);
+  expect(upstream.requests).toMatchObject([{ method: "GET", path: "/v1/models?after=a" }]);
+  const host = new URL(upstream.url).host;
+  expect(upstream.requests[0].headers).toEqual({ host, connection: "keep-alive", "accept-encoding": "gzip" });
 });
 
 test("errors, rate limits, redirects and credentials are relayed as they are", async () => {
@@ -167,6 +167,7 @@ describe("an upstream that misbehaves", () => {
         /502 toolcoach: The connection to the upstream server failed/,
       ],
       [false, (response) => response.socket.end("not HTTP\r\n\r\n"), /502 toolcoach: The connection/],
+      [false, (response) => response.writeHead(101, { connection: "upgrade", upgrade: "x" }).end(), /502 toolcoach: /],
       [false, (response) => response.end("<html>"), /502 toolcoach: .* not a JSON object/],
       [true, (response) => begun(response, () => response.destroy()), /toolcoach: The connection/],
       [true, (response) => begun(response, () => response.end("data: {oops\n\n")), /toolcoach: .* not a JSON object/],

@@ -1,5 +1,20 @@
 import { LIMITS } from "../../limits.js";
 
+export interface ChunkReader {
+  read(): Promise<{ readonly done?: boolean | undefined; readonly value?: Uint8Array | undefined }>;
+  cancel(): Promise<unknown>;
+}
+
+/** The server's answer, from whichever HTTP client. Its body is read through `body` or through `reader`, once. */
+export interface Answer {
+  readonly status: number;
+  readonly contentType: string;
+  readonly body: AsyncIterable<Uint8Array> | null;
+  reader(): ChunkReader;
+}
+
+export const hasReply = ({ status, body }: Answer): boolean => status >= 200 && status < 300 && body !== null;
+
 /** Undefined as soon as the body passes the limit. */
 export async function readBody(body: AsyncIterable<Uint8Array> | null): Promise<Buffer | undefined> {
   const chunks: Uint8Array[] = [];
@@ -10,12 +25,4 @@ export async function readBody(body: AsyncIterable<Uint8Array> | null): Promise<
     chunks.push(chunk);
   }
   return Buffer.concat(chunks, size);
-}
-
-/** The same answer with another body. `fetch` has already decoded it, so its length and encoding no longer hold. */
-export function withBody(response: Response, body: ReadableStream<Uint8Array> | Uint8Array | string | null): Response {
-  const headers = new Headers(response.headers);
-  headers.delete("content-length");
-  headers.delete("content-encoding");
-  return new Response(body, { status: response.status, statusText: response.statusText, headers });
 }

@@ -24,8 +24,9 @@ export class UpstreamError extends Error {
 
   static from(error: unknown): UpstreamError {
     if (error instanceof UpstreamError) return error;
-    const code =
-      error instanceof Error && error.cause instanceof Error && "code" in error.cause ? string(error.cause.code) : "";
+    // `fetch` wraps the socket's error.
+    const cause = error instanceof Error ? (error.cause ?? error) : undefined;
+    const code = cause instanceof Error && "code" in cause ? string(cause.code) : "";
     if (TIMEOUT_CODES.has(code)) return UpstreamError.silent();
     return new UpstreamError(`The connection to the upstream server failed${code === "" ? "" : ` (${code})`}.`);
   }

@@ -1,9 +1,9 @@
 import { type Coach, seamOf } from "../../coach/create-coach.js";
 import { exceedsBytes, LIMITS } from "../../limits.js";
 import { retriesOf } from "../core/index.js";
-import { readBody, withBody } from "./body.js";
-import { requestTooLarge } from "./errors.js";
-import { CONVERSATION_HEADER, carriesHistory, headersForRetry, relay } from "./relay.js";
+import { type Answer, readBody } from "./body.js";
+import { errorResponse, requestTooLarge, UpstreamError } from "./errors.js";
+import { CONVERSATION_HEADER, carriesHistory, IDEMPOTENCY_HEADER, type Outcome, relay } from "./relay.js";
 import type { Relayed } from "./relay-stream.js";
 
 export interface FetchOptions {
@@ -15,8 +15,18 @@ export interface FetchOptions {
   readonly marker?: boolean | undefined;
 }
 
-function stream(response: Response, relayed: Relayed): Response {
-  const body = new ReadableStream<Uint8Array>({
+interface Fetched extends Answer {
+  readonly response: Response;
+}
+
+function fetched(response: Response): Fetched {
+  const { status, headers, body } = response;
+  const reader = () => (body ?? new Blob([]).stream()).getReader();
+  return { status, contentType: headers.get("content-type") ?? "", body, reader, response };
+}
+
+function webStream(relayed: Relayed): ReadableStream<Uint8Array> {
+  return new ReadableStream({
     // Once the stream is cancelled, what this throws is ignored.
     async pull(controller) {
       const { text, last } = await relayed.next();
@@ -25,7 +35,16 @@ function stream(response: Response, relayed: Relayed): Response {
     },
     cancel: () => relayed.cancel(),
   });
-  return withBody(response, body);
+}
+
+function responseOf({ answer: { response }, whole, stream }: Outcome<Fetched>): Response {
+  const body = stream ? webStream(stream) : whole;
+  if (body === undefined) return response;
+  // `fetch` has decoded the body, so its length and encoding no longer hold.
+  const headers = new Headers(response.headers);
+  headers.delete("content-length");
+  headers.delete("content-encoding");
+  return new Response(body, { status: response.status, statusText: response.statusText, headers });
 }
 
 /**
@@ -58,8 +77,17 @@ export function wrapFetch(coach: Coach, options: FetchOptions = {}): typeof fetc
     const conversationId = headers.get(CONVERSATION_HEADER) || undefined;
     headers.delete(CONVERSATION_HEADER);
     headers.delete("content-length");
-    const send = (sent: string | Buffer, again: boolean) =>
-      next(input, { ...init, headers: again ? headersForRetry(headers) : headers, body: sent });
-    return relay(seam, { url, body, conversationId, signal: init?.signal ?? request?.signal, send, stream }, settings);
+    const send = async (sent: string | Buffer, again: boolean) => {
+      if (again) headers.delete(IDEMPOTENCY_HEADER);
+      return fetched(await next(input, { ...init, headers: new Headers(headers), body: sent }));
+    };
+    try {
+      return responseOf(
+        await relay(seam, { url, body, conversationId, signal: init?.signal ?? request?.signal, send }, settings),
+      );
+    } catch (error) {
+      if (error instanceof UpstreamError) return errorResponse(error.message, error.status);
+      throw error;
+    }
   };
 }

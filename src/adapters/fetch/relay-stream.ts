@@ -1,6 +1,6 @@
 import { createParser } from "eventsource-parser";
 import { LIMITS } from "../../limits.js";
-import { readBody } from "./body.js";
+import { type Answer, type ChunkReader, hasReply, readBody } from "./body.js";
 import { errorIn, errorOf, UpstreamError } from "./errors.js";
 import { EventWriter, type ServerEvent } from "./events.js";
 import { type Json, parseRecord } from "./json.js";
@@ -13,14 +13,14 @@ const LINGER_MS = 1000;
 
 /** The events of one response. */
 class EventReader {
-  readonly #reader: ReadableStreamDefaultReader<Uint8Array>;
+  readonly #reader: ChunkReader;
   readonly #decoder = new TextDecoder();
   readonly #parser: ReturnType<typeof createParser>;
   #events: ServerEvent[] = [];
   done = false;
 
-  constructor(body: ReadableStream<Uint8Array>, onComment: (text: string) => void) {
-    this.#reader = body.getReader();
+  constructor(answer: Answer, onComment: (text: string) => void) {
+    this.#reader = answer.reader();
     this.#parser = createParser({
       maxBufferSize: LIMITS.bodyBytes,
       onComment,
@@ -35,7 +35,7 @@ class EventReader {
 
   async read(): Promise<ServerEvent[]> {
     const { done, value } = await this.#reader.read();
-    this.done = done;
+    this.done = done === true;
     this.#events = [];
     // Some servers leave out the blank line after their last event.
     this.#parser.feed(done ? "\n\n" : this.#decoder.decode(value, { stream: true }));
@@ -62,10 +62,10 @@ export interface StreamRelay {
   readonly context: ReplyContext;
   readonly signal: AbortSignal | null | undefined;
   /** Makes the request for the next attempt. */
-  retry(): Promise<Response>;
+  retry(): Promise<Answer>;
 }
 
-/** The text for the client. It is no web stream, because a server that has a socket to write to is faster without. */
+/** The text for the client. It is no web stream, because the gateway is faster without. */
 export interface Relayed {
   /** Rejects only when the request was aborted. */
   next(): Promise<{ readonly text: string; readonly last: boolean }>;
@@ -73,11 +73,11 @@ export interface Relayed {
 }
 
 /** One stream for the client, out of one or more from the server. A failure ends it with an error event. */
-export function relayStream(body: ReadableStream<Uint8Array>, relay: StreamRelay): Relayed {
+export function relayStream(first: Answer, relay: StreamRelay): Relayed {
   const out = new EventWriter();
   const translator: StreamTranslator = relay.protocol.stream(out, relay.context);
-  const open = (stream: ReadableStream<Uint8Array>) => new EventReader(stream, (text) => out.comment(text));
-  let reader = open(body);
+  const open = (answer: Answer) => new EventReader(answer, (text) => out.comment(text));
+  let reader = open(first);
   let ended = false;
   let cancelled = false;
   let retryDue = false;
@@ -91,9 +91,9 @@ export function relayStream(body: ReadableStream<Uint8Array>, relay: StreamRelay
 
   async function startRetry(): Promise<void> {
     retryDue = false;
-    const response = await relay.retry();
-    if (response.ok && response.body) reader = open(response.body);
-    else fail(errorIn(parseRecord(String(await readBody(response.body))), response.status));
+    const answer = await relay.retry();
+    if (hasReply(answer)) reader = open(answer);
+    else fail(errorIn(parseRecord(String(await readBody(answer.body))), answer.status));
     if (cancelled) reader.cancel();
   }
 

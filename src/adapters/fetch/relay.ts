@@ -1,9 +1,9 @@
 import type { Seam } from "../../coach/seam.js";
 import { mayLoseDigits, writeExact } from "../../history/exact-json.js";
 import { openExchange, sumUsage } from "../core/index.js";
-import { readBody, withBody } from "./body.js";
+import { type Answer, hasReply, readBody } from "./body.js";
 import { chatCompletions } from "./chat/index.js";
-import { errorResponse, UpstreamError } from "./errors.js";
+import { UpstreamError } from "./errors.js";
 import { parseRecord, record, string } from "./json.js";
 import { markerOf, withoutMarkers } from "./marker.js";
 import { anthropicMessages } from "./messages/index.js";
@@ -13,6 +13,8 @@ import { responses } from "./responses/index.js";
 import { withWireTools } from "./tools.js";
 
 export const CONVERSATION_HEADER = "x-toolcoach-conversation";
+/** Left out of a retry, which is another request: with the first one's key, a server would repeat its first answer. */
+export const IDEMPOTENCY_HEADER = "idempotency-key";
 
 const PROTOCOLS: Readonly<Record<string, Protocol>> = {
   "chat/completions": chatCompletions,
@@ -28,48 +30,56 @@ export interface RelayOptions {
 }
 
 /** A request whose body has been read. */
-export interface Outgoing {
+export interface Outgoing<A extends Answer> {
   readonly url: URL;
   readonly body: string | Buffer;
   readonly conversationId: string | undefined;
   readonly signal: AbortSignal | null | undefined;
   /** Sends the request with this body. `again` is true for a retry. */
-  send(body: string | Buffer, again: boolean): Promise<Response>;
-  /** Answers the client with the status and headers of `response`, and `relayed` for its body. */
-  stream(response: Response, relayed: Relayed): Response;
+  send(body: string | Buffer, again: boolean): Promise<A>;
+}
+
+/** The client gets the status and headers of `answer`, and also its body unless another is given. */
+export interface Outcome<A extends Answer> {
+  readonly answer: A;
+  readonly whole?: string | Buffer;
+  readonly stream?: Relayed;
 }
 
 export function carriesHistory(method: string, url: URL): boolean {
   return method.toUpperCase() === "POST" && MODEL_PATH.test(url.pathname);
 }
 
-function isEventStream(response: Response, asked: boolean): boolean {
-  const type = response.headers.get("content-type") ?? "";
-  return type.includes("text/event-stream") || (asked && !type.includes("json"));
+function isEventStream({ contentType }: Answer, asked: boolean): boolean {
+  return contentType.includes("text/event-stream") || (asked && !contentType.includes("json"));
 }
 
-async function relayWhole(
-  first: Response,
+async function relayWhole<A extends Answer>(
+  first: A,
   protocol: Protocol,
   context: ReplyContext,
-  retry: () => Promise<Response>,
-): Promise<Response> {
+  retry: () => Promise<A>,
+): Promise<Outcome<A>> {
   let spent: unknown;
-  for (let response = first; ; response = await retry()) {
-    if (!response.ok) return response;
-    const bytes = await readBody(response.body);
-    if (!bytes) return errorResponse(UpstreamError.tooLarge().message, 502);
-    const answer = parseRecord(new TextDecoder().decode(bytes));
-    if (!answer) return errorResponse("The upstream server's answer is not a JSON object.", 502);
-    const result = await protocol.whole(answer, context);
-    if (result === answer && response === first) return withBody(response, bytes);
-    spent = sumUsage(spent, answer.usage);
-    if (result) return withBody(response, writeExact({ ...result, usage: spent }));
+  for (let answer = first; ; answer = await retry()) {
+    if (!hasReply(answer)) return { answer };
+    const bytes = await readBody(answer.body);
+    if (!bytes) throw UpstreamError.tooLarge();
+    const reply = parseRecord(new TextDecoder().decode(bytes));
+    if (!reply) throw new UpstreamError("The upstream server's answer is not a JSON object.");
+    const result = await protocol.whole(reply, context);
+    if (result === reply && answer === first) return { answer, whole: bytes };
+    spent = sumUsage(spent, reply.usage);
+    if (result) return { answer, whole: writeExact({ ...result, usage: spent }) };
   }
 }
 
 /** Answers a request for which `carriesHistory` holds. What needs no change is sent on byte for byte. */
-export async function relay(seam: Seam, outgoing: Outgoing, options: RelayOptions): Promise<Response> {
+export async function relay<A extends Answer>(
+  seam: Seam,
+  outgoing: Outgoing<A>,
+  options: RelayOptions,
+): Promise<Outcome<A>> {
   const [, route = "", sideRoute] = MODEL_PATH.exec(outgoing.url.pathname) ?? [];
   const protocol = sideRoute === undefined ? PROTOCOLS[route] : undefined;
   const received = outgoing.body.toString();
@@ -78,7 +88,7 @@ export async function relay(seam: Seam, outgoing: Outgoing, options: RelayOption
 
   const body = protocol && seam.enabled ? parseRecord(text) : undefined;
   const reading = body?.tools ? protocol?.read(body) : undefined;
-  if (!protocol || !body || !reading) return outgoing.send(unchanged, false);
+  if (!protocol || !body || !reading) return { answer: await outgoing.send(unchanged, false) };
 
   // A validator needs a schema's bounds as plain numbers.
   const { known, foreign } = protocol.tools(mayLoseDigits(body.tools) ? record(JSON.parse(text)) : body);
@@ -97,7 +107,7 @@ export async function relay(seam: Seam, outgoing: Outgoing, options: RelayOption
     },
     { retries: reading.several ? 0 : options.retries },
   );
-  if (!exchange) return outgoing.send(unchanged, false);
+  if (!exchange) return { answer: await outgoing.send(unchanged, false) };
 
   const continued = exchange.previous === undefined ? undefined : protocol.withPrevious?.(body, exchange.previous);
   const base = withWireTools(continued ?? body, exchange);
@@ -106,18 +116,11 @@ export async function relay(seam: Seam, outgoing: Outgoing, options: RelayOption
     const next = messages === reading.messages ? base : protocol.withMessages(base, messages);
     return outgoing.send(next === body ? unchanged : writeExact(next), again);
   };
-  const response = await send(false);
-  if (!response.ok || !response.body) return response;
+  const answer = await send(false);
+  if (!hasReply(answer)) return { answer };
 
   const context = { exchange, marker: options.marker ? markerOf : () => ({}) };
   const retry = () => send(true);
-  if (!isEventStream(response, streaming)) return relayWhole(response, protocol, context, retry);
-  return outgoing.stream(response, relayStream(response.body, { protocol, context, signal: outgoing.signal, retry }));
-}
-
-/** A retry is another request: with the first one's key, a server would only repeat its first answer. */
-export function headersForRetry(headers: Headers | [string, string][]): Headers {
-  const copy = new Headers(headers);
-  copy.delete("idempotency-key");
-  return copy;
+  if (!isEventStream(answer, streaming)) return relayWhole(answer, protocol, context, retry);
+  return { answer, stream: relayStream(answer, { protocol, context, signal: outgoing.signal, retry }) };
 }

@@ -8,35 +8,29 @@ import type { Seam } from "../../coach/seam.js";
 import { LIMITS } from "../../limits.js";
 import { readBody } from "../fetch/body.js";
 import { errorResponse, requestTooLarge, UpstreamError } from "../fetch/errors.js";
-import { CONVERSATION_HEADER, carriesHistory, headersForRetry, type RelayOptions, relay } from "../fetch/relay.js";
+import {
+  CONVERSATION_HEADER,
+  carriesHistory,
+  IDEMPOTENCY_HEADER,
+  type Outcome,
+  type RelayOptions,
+  relay,
+} from "../fetch/relay.js";
 import type { Relayed } from "../fetch/relay-stream.js";
 import { createGuard } from "./guard.js";
 import { endToEnd } from "./headers.js";
-import { API_PREFIX, fetchWithin, targetOf } from "./upstream.js";
+import { type Received, sendUpstream } from "./send.js";
+import { API_PREFIX, targetOf } from "./upstream.js";
 
 export interface GatewayOptions extends RelayOptions {
   readonly upstream: URL;
   /** Names besides loopback's by which clients reach the gateway. */
   readonly ownHosts: readonly string[];
-  /** Undefined leaves a silent server to the limit of `fetch` itself. */
-  readonly timeoutSeconds: number | undefined;
+  readonly timeoutSeconds: number;
 }
 
-/** `fetch` chooses its own encodings, and decodes the answer. */
-const DROPPED_FROM_REQUESTS = ["host", "origin", "expect", "accept-encoding", CONVERSATION_HEADER];
-const DROPPED_FROM_ANSWERS = ["content-encoding"];
+const DROPPED_FROM_REQUESTS = ["host", "origin", "expect", CONVERSATION_HEADER];
 const HEADER_DELAY_MS = 100;
-
-function writeHead({ status, headers }: Response, outgoing: ServerResponse): void {
-  outgoing.writeHead(status, endToEnd(headers, DROPPED_FROM_ANSWERS).flat());
-}
-
-/** A body that breaks off breaks the client's connection too. Hono would also print the error. */
-function passOn(answer: Response, outgoing: ServerResponse): void {
-  writeHead(answer, outgoing);
-  outgoing.flushHeaders();
-  pipeline(answer.body ?? [], outgoing).catch(() => {});
-}
 
 /** The headers go with the first text, unless that is slow to come. A slow client slows the reading down. */
 async function pump(relayed: Relayed, outgoing: ServerResponse, signal: AbortSignal): Promise<void> {
@@ -48,9 +42,18 @@ async function pump(relayed: Relayed, outgoing: ServerResponse, signal: AbortSig
   outgoing.end(piece.text);
 }
 
+async function deliver({ answer, whole, stream }: Outcome<Received>, outgoing: ServerResponse, signal: AbortSignal) {
+  outgoing.writeHead(answer.status, endToEnd(answer.headers));
+  if (stream) await pump(stream, outgoing, signal);
+  else if (whole !== undefined) outgoing.end(whole);
+  else {
+    outgoing.flushHeaders();
+    await pipeline(answer.body, outgoing);
+  }
+}
+
 export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindings: HttpBindings }> {
   const refusalOf = createGuard(options.ownHosts);
-  const fetchUpstream = options.timeoutSeconds === undefined ? fetch : fetchWithin(options.timeoutSeconds);
   const app = new Hono<{ Bindings: HttpBindings }>();
 
   app.all("*", async ({ req, env: { incoming, outgoing } }) => {
@@ -67,28 +70,18 @@ export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindi
     outgoing.once("close", () => outgoing.writableFinished || clientLeft.abort());
     const { signal } = clientLeft;
     const { method } = req;
-    const headers = endToEnd(Object.entries(incoming.headers), DROPPED_FROM_REQUESTS);
-    // A redirect is the client's to follow: the gateway speaks to one server only.
-    const send = (sent: string | Buffer, again: boolean) =>
-      fetchUpstream(url, {
-        method,
-        headers: again ? headersForRetry(headers) : headers,
-        body: sent.length > 0 && method !== "GET" && method !== "HEAD" ? sent : null,
-        redirect: "manual",
-        signal,
-      });
-
-    const stream = (response: Response, relayed: Relayed) => {
-      writeHead(response, outgoing);
-      pump(relayed, outgoing, signal).catch(() => outgoing.destroy());
-      return RESPONSE_ALREADY_SENT;
+    const headers = endToEnd(incoming.headers, DROPPED_FROM_REQUESTS);
+    const send = (sent: string | Buffer, again: boolean) => {
+      if (again) delete headers[IDEMPOTENCY_HEADER];
+      return sendUpstream(url, { method, headers, signal, timeout: options.timeoutSeconds * 1000 }, sent);
     };
 
     const conversationId = incoming.headers[CONVERSATION_HEADER]?.toString() || undefined;
-    const answer = await (carriesHistory(method, url)
-      ? relay(seam, { url, body, conversationId, signal, send, stream }, options)
-      : send(body, false));
-    if (answer !== RESPONSE_ALREADY_SENT) passOn(answer, outgoing);
+    const outcome = carriesHistory(method, url)
+      ? await relay(seam, { url, body, conversationId, signal, send }, options)
+      : { answer: await send(body, false) };
+    // A body that breaks off breaks the client's connection too.
+    deliver(outcome, outgoing, signal).catch(() => outgoing.destroy());
     return RESPONSE_ALREADY_SENT;
   });
 

@@ -1,3 +1,5 @@
+import type { IncomingHttpHeaders } from "node:http";
+
 /** Headers that describe one connection, or one encoding of a body, and so stop at a proxy. */
 const PER_HOP = [
   "connection",
@@ -12,12 +14,8 @@ const PER_HOP = [
   "upgrade",
 ];
 
-export function endToEnd(headers: Iterable<[string, unknown]>, alsoDropped: readonly string[]): [string, string][] {
-  const pairs = [...headers].map(([name, value]): [string, string] => [name, String(value)]);
-  const named =
-    pairs
-      .find(([name]) => name === "connection")?.[1]
-      .toLowerCase()
-      .split(/\s*,\s*/) ?? [];
-  return pairs.filter(([name]) => !PER_HOP.includes(name) && !alsoDropped.includes(name) && !named.includes(name));
+export function endToEnd(headers: IncomingHttpHeaders, alsoDropped: readonly string[] = []): IncomingHttpHeaders {
+  const named = headers.connection?.toLowerCase().split(/\s*,\s*/) ?? [];
+  const stays = (name: string) => !PER_HOP.includes(name) && !alsoDropped.includes(name) && !named.includes(name);
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => stays(name)));
 }

@@ -1,6 +1,3 @@
-import { withBody } from "../fetch/body.js";
-import { UpstreamError } from "../fetch/errors.js";
-
 export const API_PREFIX = "/v1";
 
 /** The API's base URL, which `/v1` on the gateway stands for. */
@@ -23,35 +20,4 @@ export function targetOf(upstream: URL, requested: URL): URL | undefined {
   const query =
     upstream.search !== "" && search !== "" ? `${upstream.search}&${search.slice(1)}` : upstream.search + search;
   return new URL(upstream.origin + upstream.pathname + pathname.slice(API_PREFIX.length) + query);
-}
-
-/** A `fetch` that fails when the server is silent for `seconds`, before its answer or within it. */
-export function fetchWithin(
-  seconds: number,
-): (url: URL, init: RequestInit & { signal: AbortSignal }) => Promise<Response> {
-  return async (url, init) => {
-    const silence = new AbortController();
-    const within = async <T>(pending: Promise<T>): Promise<T> => {
-      const timer = setTimeout(() => silence.abort(UpstreamError.silent()), seconds * 1000);
-      try {
-        return await pending;
-      } finally {
-        clearTimeout(timer);
-      }
-    };
-    init.signal.addEventListener("abort", () => silence.abort(init.signal.reason), { once: true });
-    init.signal.throwIfAborted();
-    const response = await within(fetch(url, { ...init, signal: silence.signal }));
-    const reader = response.body?.getReader();
-    if (!reader) return response;
-    const body = new ReadableStream<Uint8Array>({
-      async pull(controller) {
-        const { done, value } = await within(reader.read());
-        if (done) controller.close();
-        else controller.enqueue(value);
-      },
-      cancel: (reason) => reader.cancel(reason),
-    });
-    return withBody(response, body);
-  };
 }

@@ -13,9 +13,6 @@ interface ServeFlags extends CoachFlags {
   readonly marker: boolean;
 }
 
-/** Node's `fetch` waits no longer than this for a silent server. */
-const MAX_TIMEOUT_SECONDS = 300;
-
 async function serve(flags: ServeFlags): Promise<void> {
   const [{ parseUpstream, startGateway }, { openCoach }] = await Promise.all([
     import("../../adapters/gateway/index.js"),
@@ -27,7 +24,7 @@ async function serve(flags: ServeFlags): Promise<void> {
     ...flags,
     upstream,
     ownHosts: [flags.bind, ...(flags.allowHost ?? [])],
-    timeoutSeconds: flags.timeout < MAX_TIMEOUT_SECONDS ? flags.timeout : undefined,
+    timeoutSeconds: flags.timeout,
   }).catch(async (error: unknown) => {
     await coach.close();
     throw error;
@@ -48,12 +45,7 @@ export function addServe(program: Command): void {
     .option("--bind <address>", "the address to listen on", "127.0.0.1")
     .option("--allow-host <names...>", "other names by which clients reach the gateway")
     .option("--retries <count>", "further requests in a turn whose calls all bounced (default: 2)", wholeNumber(0, 10))
-    .option(
-      "--timeout <seconds>",
-      "how long the upstream server may be silent",
-      wholeNumber(1, MAX_TIMEOUT_SECONDS),
-      MAX_TIMEOUT_SECONDS,
-    )
+    .option("--timeout <seconds>", "how long the upstream server may be silent", wholeNumber(1, 86_400), 600)
     .option("--no-marker", "do not add a toolcoach field to repaired calls");
   withCoachFlags(command).action(serve);
 }

@@ -1,0 +1,47 @@
+import { request as httpRequest, type IncomingHttpHeaders, type IncomingMessage, type RequestOptions } from "node:http";
+import { request as httpsRequest } from "node:https";
+import { pipeline, type Readable } from "node:stream";
+import { constants, createGunzip } from "node:zlib";
+import type { Answer } from "../fetch/body.js";
+import { UpstreamError } from "../fetch/errors.js";
+
+export interface Received extends Answer {
+  readonly headers: IncomingHttpHeaders;
+  readonly body: Readable;
+}
+
+function received(response: IncomingMessage): Received {
+  const { statusCode: status = 502, headers } = response;
+  let body: Readable = response;
+  if (headers["content-encoding"] === "gzip") {
+    delete headers["content-encoding"];
+    // A failure reaches whoever reads the body.
+    body = pipeline(response, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {});
+  }
+  function reader() {
+    const chunks = body[Symbol.asyncIterator]();
+    return { read: () => chunks.next(), cancel: async () => body.destroy() };
+  }
+  return { status, contentType: headers["content-type"] ?? "", headers, body, reader };
+}
+
+/**
+ * One request, which fails when the server is silent for `options.timeout`, before its answer or within it. Unlike
+ * `fetch`, Node's own client can wait over five minutes for a slow model, adds no headers and follows no redirect.
+ */
+export function sendUpstream(url: URL, options: RequestOptions, body: string | Buffer): Promise<Received> {
+  return new Promise((resolve, reject) => {
+    let response: IncomingMessage | undefined;
+    const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options, (answer) => {
+      response = answer;
+      resolve(received(answer));
+    });
+    request.setHeader("accept-encoding", "gzip");
+    if (body.length > 0) request.setHeader("content-length", Buffer.byteLength(body));
+    request.on("timeout", () => (response ?? request).destroy(UpstreamError.silent()));
+    request.on("error", reject);
+    // An answer that switches protocols ends the request with no error.
+    request.on("close", () => response || reject(new UpstreamError("The upstream server gave no HTTP answer.")));
+    request.end(body);
+  });
+}
