@@ -55,7 +55,7 @@ function sample(text: string): string {
 
 /**
  * Anchors the replies of one conversation, in order. A reply that is not unique by itself is told apart by a digest
- * of all that the model had read, which is worked out only when such a reply turns up.
+ * of all that the model had read.
  */
 export class Trail {
   #digest = "";
@@ -74,11 +74,13 @@ export class Trail {
   }
 
   anchorOfCounted(id: string): Anchor {
-    if (this.#unread.length > 0) this.#read();
+    this.digest();
     return { key: `${this.#digest} ${id}`, unique: false };
   }
 
-  #read(): void {
+  /** Takes in the messages that were added, and lets go of them. */
+  digest(): void {
+    if (this.#unread.length === 0) return;
     let read = this.#digest;
     for (const { parts } of this.#unread.splice(0)) {
       for (const part of parts) {

@@ -26,8 +26,8 @@ function withText(content: readonly Content[], text: string): readonly Content[]
 
 export async function generate(model: Model, step: Step): Promise<Generated> {
   let usage: object | undefined;
-  for (;;) {
-    const result = await model.doGenerate(step.params());
+  for (let params = step.first; ; params = step.further()) {
+    const result = await model.doGenerate(params);
     usage = sumUsage(usage, result.usage);
     const answer = step.answer();
     const shown = read(answer, result.content);

@@ -11,15 +11,15 @@ export interface MiddlewareOptions extends ExchangeOptions {
 
 /** One step of the SDK's loop, which may take more than one request to the model. */
 export interface Step {
-  /** What to send now. */
-  params(): Params;
+  readonly first: Params;
+  /** What to send after an answer whose calls all bounced. */
+  further(): Params;
   answer(): Answer;
 }
 
-function outgoing(params: Params, exchange: Exchange<PromptMessage>): Params {
+function outgoing(params: Params, exchange: Exchange<PromptMessage>, prompt: readonly PromptMessage[]): Params {
   const { names, withholdsTools } = exchange;
   const { tools, toolChoice } = params;
-  const prompt = exchange.messages();
   if (withholdsTools) return { ...params, prompt, tools: undefined, toolChoice: undefined };
   if (!names.mapped) return { ...params, prompt };
   return {
@@ -46,16 +46,17 @@ export async function openStep(
     id: typeof id === "string" || typeof id === "number" ? String(id) : undefined,
     tools: tools.filter((tool) => tool.type === "function"),
     foreignTools: new Set(tools.flatMap((tool) => (tool.type === "function" ? [] : tool.name))),
-    messages: prompt,
     streaming,
     proseOnly: toolChoice?.type === "none",
     roundsNumbers: true,
   };
-  const exchange = await openExchange(seam, format, request, options);
-  return (
-    exchange && {
-      params: () => outgoing(params, exchange),
-      answer: () => new Answer(exchange.reply(), format, streaming),
-    }
-  );
+  const opened = await openExchange(seam, format, request, prompt, options);
+  if (!opened) return undefined;
+  const { exchange, messages } = opened;
+  const first = outgoing(params, exchange, messages);
+  return {
+    first,
+    further: () => ({ ...first, prompt: exchange.further(messages) }),
+    answer: () => new Answer(exchange.reply(), format, streaming),
+  };
 }

@@ -105,7 +105,7 @@ async function* parts(step: Step, first: Reader, askAgain: () => Promise<Reader>
     try {
       reader = await askAgain();
     } catch (error) {
-      if (step.params().abortSignal?.aborted) throw error;
+      if (step.first.abortSignal?.aborted) throw error;
       yield { type: "error", error };
       return yield { ...finish, finishReason: { unified: "error", raw: undefined }, usage };
     }
@@ -113,11 +113,11 @@ async function* parts(step: Step, first: Reader, askAgain: () => Promise<Reader>
 }
 
 export async function stream(model: Model, step: Step): Promise<Streamed> {
-  const result = await model.doStream(step.params());
+  const result = await model.doStream(step.first);
   let reader = result.stream.getReader();
   let cancelled = false;
   const source = parts(step, reader, async () => {
-    reader = (await model.doStream(step.params())).stream.getReader();
+    reader = (await model.doStream(step.further())).stream.getReader();
     if (cancelled) await reader.cancel();
     return reader;
   });

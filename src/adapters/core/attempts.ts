@@ -4,6 +4,7 @@ import type { TurnRecord } from "../../history/ledger.js";
 import { isCall, isSigned, type Message, type Part, type ResultPart } from "../../history/messages.js";
 import { freshId } from "../../history/turns.js";
 import type { Conversation } from "./conversation.js";
+import type { Resumed } from "./resume.js";
 import type { Reviewed } from "./review.js";
 import type { ModelRequest, ReplyEnding, Verdict } from "./types.js";
 
@@ -24,26 +25,18 @@ export class Attempts {
   /** The attempts that the host never sees, each followed by its bounces. */
   readonly hidden: Message[] = [];
   readonly #conversation: Conversation;
-  readonly #request: ModelRequest<unknown>;
+  readonly #request: ModelRequest;
   readonly #usedIds = new Set<string>();
   #retriesLeft: number;
   #lastBounces: readonly ResultPart[] = [];
   #shownText = "";
   #gap = "";
 
-  constructor(conversation: Conversation, request: ModelRequest<unknown>, retries: number) {
+  constructor({ conversation, history }: Resumed, request: ModelRequest, retries: number) {
     this.#conversation = conversation;
     this.#request = request;
     this.#retriesLeft = retries;
-    for (const { parts } of conversation.history)
-      for (const part of parts) if (isCall(part)) this.#usedIds.add(part.id);
-  }
-
-  /** The history for a further request. A server that appends to its own conversation needs only the bounces. */
-  after(history: readonly Message[]): Message[] {
-    const { held } = this.#request;
-    if (!held || held.previous !== undefined) return [...history, ...this.hidden];
-    return [...history.filter((message) => message.role === "system"), ...this.hidden.slice(-1)];
+    for (const { parts } of history) for (const part of parts) if (isCall(part)) this.#usedIds.add(part.id);
   }
 
   /** A reply that is generated again may repeat its ids, and would then be replayed from the other one's record. */

@@ -6,26 +6,12 @@ import { WireNames } from "../../history/names.js";
 import { inTextProtocol } from "../../history/protocol.js";
 import { primer } from "../../text/index.js";
 import { Attempts } from "./attempts.js";
-import { resume } from "./conversation.js";
 import { Reply } from "./reply.js";
+import { type Resumed, resume } from "./resume.js";
 import type { ExchangeOptions, Format, ModelRequest } from "./types.js";
 
 const DEFAULT_RETRIES = 2;
 const MAX_RETRIES = 10;
-
-/** One request from the host, and the one or more requests to the model that answer it. */
-export interface Exchange<M> {
-  /** What to send now. It is the request's own array when nothing had to change. */
-  messages(): readonly M[];
-  /** True in protocol mode: send no tools and no tool choice. */
-  readonly withholdsTools: boolean;
-  /** When `names.mapped`, pass the names in the tool list and the tool choice through `names.declared`. */
-  readonly names: WireNames;
-  /** Send this instead of `held.previous`, when it is set. */
-  readonly previous: string | undefined;
-  /** Starts reading one answer from the model. */
-  reply(): Reply;
-}
 
 /** Throws on a developer's mistake, so that an adapter can do so before its first request. */
 export function retriesOf({ retries = DEFAULT_RETRIES }: ExchangeOptions): number {
@@ -56,43 +42,87 @@ function withWireNames(message: Message, names: WireNames): Message {
   });
 }
 
-/** Undefined means that the request and its answer pass through untouched. */
+const isIntact = (message: Message) => message.source !== undefined && !message.edited;
+
+/** One request from the host, and the one or more requests to the model that answer it. */
+export class Exchange<M> {
+  /** True in protocol mode: send no tools and no tool choice. */
+  readonly withholdsTools: boolean;
+  /** When `names.mapped`, pass the names in the tool list and the tool choice through `names.declared`. */
+  readonly names: WireNames;
+  /** Send this instead of `held.previous`, when it is set. */
+  readonly previous: string | undefined;
+  readonly #format: Format<M>;
+  readonly #request: ModelRequest;
+  readonly #session: Session;
+  readonly #attempts: Attempts;
+
+  constructor(format: Format<M>, request: ModelRequest, resumed: Resumed, retries: number) {
+    this.#format = format;
+    this.#request = request;
+    this.#session = resumed.conversation.session;
+    this.#attempts = new Attempts(resumed, request, retries);
+    this.withholdsTools = this.#session.textCalls.mode === "protocol";
+    this.names = new WireNames(this.withholdsTools ? [] : request.tools.map((tool) => tool.name), request.foreignTools);
+    this.previous = resumed.previous;
+  }
+
+  /** Starts reading one answer from the model. */
+  reply(): Reply {
+    return new Reply(this.#session, this.#attempts, this.names, this.#request);
+  }
+
+  /** The messages for a further request, given those of the first. */
+  further(first: readonly M[]): M[] {
+    const { held } = this.#request;
+    const { hidden } = this.#attempts;
+    if (!held || held.previous !== undefined) return [...first, ...this.write(hidden)];
+    // A server that appends to its own conversation needs only the bounces.
+    return [
+      ...first.filter((message) => this.#format.read(message).role === "system"),
+      ...this.write(hidden.slice(-1)),
+    ];
+  }
+
+  write(messages: readonly Message[]): M[] {
+    const { textCalls } = this.#session;
+    const sent =
+      textCalls.mode === "protocol"
+        ? inTextProtocol(messages, textCalls.variant)
+        : messages.map((message) => withWireNames(message, this.names));
+    const written: M[] = [];
+    for (const message of sent) {
+      if (isIntact(message)) written.push(message.source as M);
+      else for (const each of this.#format.write(message)) written.push(each);
+    }
+    return written;
+  }
+}
+
+export interface Opened<M> {
+  readonly exchange: Exchange<M>;
+  /** What to send first. It is the host's own array when nothing had to change. */
+  readonly messages: readonly M[];
+}
+
+/**
+ * `messages` has the system prompt first, even where the protocol has a field for it. Undefined means that the request
+ * and its answer pass through untouched.
+ */
 export async function openExchange<M>(
   seam: Seam,
   format: Format<M>,
-  request: ModelRequest<M>,
-  options: ExchangeOptions = {},
-): Promise<Exchange<M> | undefined> {
-  const retries = retriesOf(options);
+  request: ModelRequest,
+  messages: readonly M[],
+  options: ExchangeOptions,
+): Promise<Opened<M> | undefined> {
   if (!seam.enabled || request.tools.length === 0) return undefined;
   try {
-    const conversation = await resume(seam, format, request);
-    const { textCalls } = conversation.session;
-    const history = withInstructions(conversation.history, conversation.session);
-    const names = new WireNames(
-      textCalls.mode === "protocol" ? [] : request.tools.map((tool) => tool.name),
-      request.foreignTools,
-    );
-    const attempts = new Attempts(conversation, request, retries);
-
-    const write = (neutral: readonly Message[]): readonly M[] => {
-      const sent =
-        textCalls.mode === "protocol"
-          ? inTextProtocol(neutral, textCalls.variant)
-          : neutral.map((message) => withWireNames(message, names));
-      const intact = (message: Message) => message.source !== undefined && !message.edited;
-      if (sent.length === request.messages.length && sent.every(intact)) return request.messages;
-      return sent.flatMap((message) => (intact(message) ? [message.source as M] : format.write(message)));
-    };
-    const first = write(history);
-
-    return {
-      messages: () => (attempts.hidden.length === 0 ? first : write(attempts.after(history))),
-      withholdsTools: textCalls.mode === "protocol",
-      names,
-      previous: conversation.previous,
-      reply: () => new Reply(conversation.session, attempts, names, request),
-    };
+    const resumed = await resume(seam, format, request, messages);
+    const exchange = new Exchange(format, request, resumed, retriesOf(options));
+    const sent = exchange.write(withInstructions(resumed.history, resumed.conversation.session));
+    const same = sent.length === messages.length && sent.every((message, index) => message === messages[index]);
+    return { exchange, messages: same ? messages : sent };
   } catch (error) {
     seam.warn(`A request was passed on unchanged: ${neutralise(messageOf(error), 200)}`);
     return undefined;

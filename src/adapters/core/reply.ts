@@ -26,7 +26,7 @@ export class Reply {
     session: Session,
     attempts: Attempts,
     names: WireNames,
-    { proseOnly, roundsNumbers, foreignTools }: ModelRequest<unknown>,
+    { proseOnly, roundsNumbers, foreignTools }: ModelRequest,
   ) {
     const { textCalls, toolset } = session;
     this.#session = session;

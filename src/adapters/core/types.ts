@@ -11,7 +11,8 @@ export interface Format<M> {
   write(message: Message): M[];
 }
 
-export interface ModelRequest<M> {
+/** All of a request but its messages. */
+export interface ModelRequest {
   readonly model: string;
   readonly endpoint?: string | undefined;
   /** The host's conversation id, if it has one. */
@@ -19,8 +20,6 @@ export interface ModelRequest<M> {
   readonly tools: readonly Tool[];
   /** The names of the tools that have no schema here, such as a provider's own. Their calls are foreign. */
   readonly foreignTools: ReadonlySet<string>;
-  /** With the system prompt as the first, even where the protocol has a field for it. */
-  readonly messages: readonly M[];
   /** True when the host sees the prose of every attempt. Otherwise it is given only the last attempt. */
   readonly streaming: boolean;
   /** The host asked for no tool calls, so text is never taken for one. */
@@ -61,7 +60,7 @@ export interface ShownCall {
 }
 
 export interface Verdict {
-  /** Every call bounced: send `Exchange.messages()` again, and read the answer with a new reply. */
+  /** Every call bounced: send `Exchange.further`, and read the answer with a new reply. */
   readonly retry: boolean;
   /** Prose still to show: what was held back and, when no retry is left, why the calls did not run. */
   readonly text: string;

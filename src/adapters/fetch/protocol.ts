@@ -22,7 +22,8 @@ export interface Protocol {
   errorEvent(error: Json): { readonly name: string | undefined; readonly data: Json };
 }
 
-export interface Reading extends Pick<ModelRequest<Json>, "messages" | "proseOnly" | "held" | "id"> {
+export interface Reading extends Pick<ModelRequest, "proseOnly" | "held" | "id"> {
+  readonly messages: readonly Json[];
   /** The request asks for several answers, of which no single one can be asked for again. */
   readonly several?: boolean;
 }

@@ -1,16 +1,16 @@
 import type { Seam } from "../../coach/seam.js";
-import { mayLoseDigits, writeExact } from "../../history/exact-json.js";
-import { openExchange, sumUsage } from "../core/index.js";
+import { writeExact } from "../../history/exact-json.js";
+import { sumUsage } from "../core/index.js";
 import { type Answer, hasReply, readBody } from "./body.js";
 import { chatCompletions } from "./chat/index.js";
 import { UpstreamError } from "./errors.js";
-import { parseRecord, record, string } from "./json.js";
-import { markerOf, withoutMarkers } from "./marker.js";
+import { parseRecord } from "./json.js";
+import { markerOf } from "./marker.js";
 import { anthropicMessages } from "./messages/index.js";
 import type { Protocol, ReplyContext } from "./protocol.js";
 import { type Relayed, relayStream } from "./relay-stream.js";
+import { furtherBody, type Incoming, rewrite } from "./request.js";
 import { responses } from "./responses/index.js";
-import { withWireTools } from "./tools.js";
 
 export const CONVERSATION_HEADER = "x-toolcoach-conversation";
 /** Left out of a retry, which is another request: with the first one's key, a server would repeat its first answer. */
@@ -29,11 +29,7 @@ export interface RelayOptions {
   readonly marker: boolean;
 }
 
-/** A request whose body has been read. */
-export interface Outgoing<A extends Answer> {
-  readonly url: URL;
-  readonly body: string | Buffer;
-  readonly conversationId: string | undefined;
+export interface Outgoing<A extends Answer> extends Incoming {
   readonly signal: AbortSignal | null | undefined;
   /** Sends the request with this body. `again` is true for a retry. */
   send(body: string | Buffer, again: boolean): Promise<A>;
@@ -74,7 +70,7 @@ async function relayWhole<A extends Answer>(
   }
 }
 
-/** Answers a request for which `carriesHistory` holds. What needs no change is sent on byte for byte. */
+/** Answers a request for which `carriesHistory` holds. */
 export async function relay<A extends Answer>(
   seam: Seam,
   outgoing: Outgoing<A>,
@@ -82,45 +78,13 @@ export async function relay<A extends Answer>(
 ): Promise<Outcome<A>> {
   const [, route = "", sideRoute] = MODEL_PATH.exec(outgoing.url.pathname) ?? [];
   const protocol = sideRoute === undefined ? PROTOCOLS[route] : undefined;
-  const received = outgoing.body.toString();
-  const text = withoutMarkers(received);
-  const unchanged = text === received ? outgoing.body : text;
-
-  const body = protocol && seam.enabled ? parseRecord(text) : undefined;
-  const reading = body?.tools ? protocol?.read(body) : undefined;
-  if (!protocol || !body || !reading) return { answer: await outgoing.send(unchanged, false) };
-
-  // A validator needs a schema's bounds as plain numbers.
-  const { known, foreign } = protocol.tools(mayLoseDigits(body.tools) ? record(JSON.parse(text)) : body);
-  const streaming = body.stream === true;
-  const exchange = await openExchange(
-    seam,
-    protocol.format,
-    {
-      ...reading,
-      id: reading.id ?? outgoing.conversationId,
-      model: string(body.model) || "unknown",
-      endpoint: outgoing.url.origin,
-      tools: known,
-      foreignTools: foreign,
-      streaming,
-    },
-    { retries: reading.several ? 0 : options.retries },
-  );
-  if (!exchange) return { answer: await outgoing.send(unchanged, false) };
-
-  const continued = exchange.previous === undefined ? undefined : protocol.withPrevious?.(body, exchange.previous);
-  const base = withWireTools(continued ?? body, exchange);
-  const send = (again: boolean) => {
-    const messages = exchange.messages();
-    const next = messages === reading.messages ? base : protocol.withMessages(base, messages);
-    return outgoing.send(next === body ? unchanged : writeExact(next), again);
-  };
-  const answer = await send(false);
-  if (!hasReply(answer)) return { answer };
+  const { body, exchange, streaming = false } = await rewrite(seam, protocol, outgoing, options.retries);
+  const { send, signal } = outgoing;
+  const answer = await send(body, false);
+  if (!protocol || !exchange || !hasReply(answer)) return { answer };
 
   const context = { exchange, marker: options.marker ? markerOf : () => ({}) };
-  const retry = () => send(true);
+  const retry = () => send(furtherBody(protocol, body, exchange), true);
   if (!isEventStream(answer, streaming)) return relayWhole(answer, protocol, context, retry);
-  return { answer, stream: relayStream(answer, { protocol, context, signal: outgoing.signal, retry }) };
+  return { answer, stream: relayStream(answer, { protocol, context, signal, retry }) };
 }

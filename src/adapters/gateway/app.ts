@@ -73,7 +73,11 @@ export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindi
     const headers = endToEnd(incoming.headers, DROPPED_FROM_REQUESTS);
     const send = (sent: string | Buffer, again: boolean) => {
       if (again) delete headers[IDEMPOTENCY_HEADER];
-      return sendUpstream(url, { method, headers, signal, timeout: options.timeoutSeconds * 1000 }, sent);
+      return sendUpstream(
+        url,
+        { method, headers, signal, timeout: options.timeoutSeconds * 1000 },
+        typeof sent === "string" ? Buffer.from(sent) : sent,
+      );
     };
 
     const conversationId = incoming.headers[CONVERSATION_HEADER]?.toString() || undefined;

@@ -29,7 +29,7 @@ function received(response: IncomingMessage): Received {
  * One request, which fails when the server is silent for `options.timeout`, before its answer or within it. Unlike
  * `fetch`, Node's own client can wait over five minutes for a slow model, adds no headers and follows no redirect.
  */
-export function sendUpstream(url: URL, options: RequestOptions, body: string | Buffer): Promise<Received> {
+export function sendUpstream(url: URL, options: RequestOptions, body: Buffer): Promise<Received> {
   return new Promise((resolve, reject) => {
     let response: IncomingMessage | undefined;
     const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options, (answer) => {
@@ -37,7 +37,7 @@ export function sendUpstream(url: URL, options: RequestOptions, body: string | B
       resolve(received(answer));
     });
     request.setHeader("accept-encoding", "gzip");
-    if (body.length > 0) request.setHeader("content-length", Buffer.byteLength(body));
+    if (body.length > 0) request.setHeader("content-length", body.length);
     request.on("timeout", () => (response ?? request).destroy(UpstreamError.silent()));
     request.on("error", reject);
     // An answer that switches protocols ends the request with no error.
