@@ -18,22 +18,22 @@ export class Load {
   }
 
   /** Makes `count` requests and returns the seconds that they took. A reply that is not whole throws. */
-  async run(count: number, query: string): Promise<number> {
+  async run(count: number, gapMs: number): Promise<number> {
     const agent = new Agent({ keepAlive: true });
     const started = performance.now();
     let left = count;
     await Promise.all(
       this.#conversations.map(async (conversation) => {
-        while (left-- > 0) await this.#step(conversation, query, agent);
+        while (left-- > 0) await this.#step(conversation, gapMs, agent);
       }),
     );
     agent.destroy();
     return (performance.now() - started) / 1000;
   }
 
-  async #step(conversation: Conversation, query: string, agent: Agent): Promise<void> {
+  async #step(conversation: Conversation, gapMs: number, agent: Agent): Promise<void> {
     const headers = { "content-type": "application/json" };
-    const sent = request(`${this.#url}/chat/completions${query}`, {
+    const sent = request(`${this.#url}/chat/completions?gap=${gapMs}`, {
       method: "POST",
       agent,
       headers,

@@ -12,7 +12,7 @@ const TARGET_GROWTH = 0.1;
 const ROUND_REQUESTS = 11 * STREAMS;
 const WARM_UP_REQUESTS = 4 * ROUND_REQUESTS;
 const MEMORY_SAMPLES = 10;
-const PACES = { "an event every 2 ms": "", "each reply in one write": "?burst" };
+const PACES = { "an event every 20 ms": 20, "an event every 2 ms": 2, "each reply in one write": 0 };
 
 const { values: flags } = parseArgs({
   options: {
@@ -25,35 +25,49 @@ const { values: flags } = parseArgs({
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 const megabytes = (bytes: number) => (bytes / 1e6).toFixed(0).padStart(5);
 
-async function round(server: Server, load: Load, query: string): Promise<{ rate: number; cpuMs: number }> {
+interface Contender {
+  readonly name: string;
+  readonly server: Server;
+  readonly load: Load;
+}
+
+async function round({ server, load }: Contender, gapMs: number): Promise<{ rate: number; cpuMs: number }> {
   const before = await server.usage();
-  const seconds = await load.run(ROUND_REQUESTS, query);
+  const seconds = await load.run(ROUND_REQUESTS, gapMs);
   return { rate: ROUND_REQUESTS / seconds, cpuMs: ((await server.usage()).cpuMs - before.cpuMs) / ROUND_REQUESTS };
 }
 
-/** The two take turns, so that a busy moment on the machine hits both. */
-async function throughput(plain: Server, gateway: Server): Promise<boolean> {
-  const [plainLoad, gatewayLoad] = [new Load(plain.url), new Load(gateway.url)];
-  await Promise.all([plainLoad, gatewayLoad].map((load) => load.run(WARM_UP_REQUESTS, "")));
+/** The servers take turns, so that a busy moment on the machine hits them all. */
+async function throughput(gateway: Server, baselines: Record<string, Server>): Promise<boolean> {
+  const contenders = Object.entries({ gateway, ...baselines }).map(([name, server]) => ({
+    name,
+    server,
+    load: new Load(server.url),
+  }));
+  for (const { load } of contenders) await load.run(WARM_UP_REQUESTS, 2);
   let met = true;
-  for (const [pace, query] of Object.entries(PACES)) {
-    const pairs = [];
+  for (const [pace, gapMs] of Object.entries(PACES)) {
+    const tallies = contenders.map((contender) => ({ contender, rates: [] as number[], costs: [] as number[] }));
     for (let count = 0; count < Number(flags.rounds); count++) {
-      pairs.push({ plain: await round(plain, plainLoad, query), gateway: await round(gateway, gatewayLoad, query) });
+      for (const { contender, rates, costs } of tallies) {
+        const { rate, cpuMs } = await round(contender, gapMs);
+        rates.push(rate);
+        costs.push(cpuMs);
+      }
     }
 
-    const ratio = median(pairs.map((pair) => pair.gateway.rate / pair.plain.rate));
-    console.log(`\nUpstream sends ${pace}: ${ratio.toFixed(2)}x (target ${TARGET_RATIO}x)`);
-    for (const name of ["plain", "gateway"] as const) {
-      const [rate, cpuMs] = [
-        median(pairs.map((pair) => pair[name].rate)),
-        median(pairs.map((pair) => pair[name].cpuMs)),
-      ];
-      console.log(`  ${name.padEnd(8)} ${rate.toFixed(0).padStart(5)} requests/s, ${cpuMs.toFixed(2)} ms of CPU each`);
+    console.log(`\nUpstream sends ${pace}`);
+    const gatewayRates = tallies[0]?.rates ?? [];
+    for (const { contender, rates, costs } of tallies) {
+      const ratio = median(rates.map((rate, index) => (gatewayRates[index] ?? 0) / rate));
+      const figures = `${median(rates).toFixed(0).padStart(5)} requests/s, ${median(costs).toFixed(2)} ms of CPU each`;
+      const verdict = rates === gatewayRates ? "" : `; the gateway has ${ratio.toFixed(2)}x (target ${TARGET_RATIO}x)`;
+      console.log(`  ${contender.name.padEnd(12)} ${figures}${verdict}`);
+      met &&= ratio >= TARGET_RATIO;
     }
-    met &&= ratio >= TARGET_RATIO;
   }
-  if (gatewayLoad.repaired === 0) throw new Error("The gateway repaired nothing, so it was not measured at work.");
+  if (contenders[0]?.load.repaired === 0)
+    throw new Error("The gateway repaired nothing, so it was not measured at work.");
   return met;
 }
 
@@ -63,7 +77,7 @@ async function memory(gateway: Server): Promise<boolean> {
   const heaps: number[] = [];
   console.log("\nRequests  heap MB  resident MB (after a collection)");
   for (let sample = 1; sample <= MEMORY_SAMPLES; sample++) {
-    await load.run(step, PACES["each reply in one write"]);
+    await load.run(step, 0);
     const { heapBytes, rssBytes } = await gateway.usage(true);
     heaps.push(heapBytes);
     console.log(`${String(sample * step).padStart(8)}  ${megabytes(heapBytes)}  ${megabytes(rssBytes)}`);
@@ -93,7 +107,11 @@ try {
     `Node ${process.version}, ${cpus().length} cores, ${STREAMS} streams, 90 to 110 messages, from ${(size / 1000).toFixed(0)} KB a request`,
   );
   const fast =
-    Number(flags.rounds) === 0 || (await throughput(await start("plain-proxy.ts", [url]), await serve("throughput")));
+    Number(flags.rounds) === 0 ||
+    (await throughput(await serve("throughput"), {
+      "Hono's proxy": await start("hono-proxy.ts", [url]),
+      "piped proxy": await start("piped-proxy.ts", [url]),
+    }));
   const flat = Number(flags.requests) === 0 || (await memory(await serve("memory")));
   if (flags.check && !(fast && flat)) process.exitCode = 1;
 } finally {

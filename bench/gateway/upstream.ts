@@ -5,7 +5,6 @@ import { setTimeout } from "node:timers/promises";
 import { MALFORMED_ARGUMENTS, PROSE, VALID_ARGUMENTS } from "./workload.js";
 
 const MALFORMED_EVERY = 10;
-const EVENT_GAP_MS = 2;
 const CALL_ID = "CALL_ID";
 
 function replyEvents(callArguments: string): string[] {
@@ -31,16 +30,16 @@ const valid = replyEvents(VALID_ARGUMENTS);
 const malformed = replyEvents(MALFORMED_ARGUMENTS);
 let served = 0;
 
-// Sends its reply an event at a time, as a very fast model would, or with `?burst` at once and in one write.
+// Sends its reply an event at a time, `?gap=` milliseconds apart, or with a gap of 0 in one write.
 const server = createServer(async (request, response) => {
   await finished(request.resume());
   const id = `call_${++served}reply`;
   const events = (served % MALFORMED_EVERY === 0 ? malformed : valid).map((event) => event.replace(CALL_ID, id));
   response.writeHead(200, { "content-type": "text/event-stream" });
-  const burst = request.url?.endsWith("?burst");
-  for (const piece of burst ? [events.join("")] : events) {
+  const gap = Number(request.url?.split("?gap=")[1]);
+  for (const piece of gap === 0 ? [events.join("")] : events) {
     response.write(piece);
-    if (!burst) await setTimeout(EVENT_GAP_MS);
+    if (gap > 0) await setTimeout(gap);
   }
   response.end();
 });

@@ -2,7 +2,7 @@ import { Hono } from "hono";
 import { proxy } from "hono/proxy";
 import { listen } from "../../src/adapters/gateway/listen.js";
 
-// The baseline: the gateway's server and HTTP client, with nothing read or changed on the way.
+// A pass-through proxy as Hono's manual writes it. Its helper reaches the upstream with `fetch`.
 const upstream = new URL(process.argv[2] ?? "");
 const app = new Hono().all("*", ({ req }) => {
   const { pathname, search } = new URL(req.url);
