@@ -12,6 +12,7 @@ import { startCommand } from "../store/processes.js";
 import { scriptedServer } from "../support/scripted-server.js";
 import { eventStream, wireReply } from "../support/wire-replies.js";
 import { OPENING } from "./chat-client.js";
+import { CLIENTS } from "./clients.js";
 import { CHAT_TOOLS, GOOD, HOPELESS, resultsIn, STRINGIFIED } from "./fixtures.js";
 
 const REQUEST = { model: "m", tools: CHAT_TOOLS, messages: OPENING };
@@ -212,6 +213,19 @@ test("mistakes on the command line are named", async () => {
   expect(await serve("--upstream", upstream.url, "--port", new URL(gateway.url).port)).toMatchObject(
     refusal("it is in use"),
   );
+});
+
+test("each real client completes a tool loop, streaming and not", async () => {
+  const { upstream, gateway } = await setUp();
+  for (const [name, runLoop] of Object.entries(CLIENTS)) {
+    for (const stream of [false, true]) {
+      upstream.steps.push({ calls: [HOPELESS] }, { calls: [STRINGIFIED] });
+      const execute = vi.fn(() => "ran");
+      expect(await runLoop({ origin: new URL(gateway.url).origin, fetch, stream, execute }), name).toBe("Done.");
+      expect(execute.mock.calls, name).toEqual([["read_files", { paths: ["é.md"] }]]);
+      expect(resultsIn(upstream.requests.at(-1)), name).toHaveLength(2);
+    }
+  }
 });
 
 test.runIf(process.env.TOOLCOACH_TEST_PYTHON).each(["whole", "stream"])(

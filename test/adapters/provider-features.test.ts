@@ -153,18 +153,35 @@ describe.each([false, true])("streaming: %s", (stream) => {
     expect(text).not.toContain("was not run");
   });
 
-  test("a search that the server ran within a reply is replayed once", async () => {
-    const { whole, events } = wireReply("responses", { calls: [HOPELESS, GOOD] });
-    const search = ["call", "output"].map((kind) => ({ type: `tool_search_${kind}`, id: kind, execution: "server" }));
-    whole.output.unshift(...search);
-    const step = stream ? streamOf([events[0], events.at(-1)]) : answerWith(JSON.stringify(whole));
-    const { responses, requests } = await start(step);
-    const { output } = await responses();
-    await responses({
-      input: [USER, ...output, { type: "function_call_output", call_id: output[2].call_id, output: "ran" }],
+  describe.each([
+    ["tool_search", [{ type: "tool_search_call" }, { type: "tool_search_output" }], { execution: "server" }],
+    ["clock", [{ type: "clock_call" }, { type: "clock_call_output" }], {}],
+    [
+      "shell",
+      [{ type: "shell_call", environment: { type: "container_reference" } }, { type: "shell_call_output" }],
+      {},
+    ],
+  ])("what the server's own %s tool did within a reply", (_, items, fields) => {
+    const hosted = items.map((item) => ({ ...item, ...fields, id: item.type, call_id: "call_hosted" }));
+    function hostedThen(calls) {
+      const { whole, events } = wireReply("responses", { calls });
+      whole.output.unshift(...hosted);
+      return stream ? streamOf([events[0], events.at(-1)]) : answerWith(JSON.stringify(whole));
+    }
+
+    test("is replayed once", async () => {
+      const { responses, requests } = await start(hostedThen([HOPELESS, GOOD]));
+      const { output } = await responses();
+      const result = { type: "function_call_output", call_id: output[2].call_id, output: "ran" };
+      await responses({ input: [USER, ...output, result] });
+      expect(requests[1].body.input.slice(1, -4)).toEqual(hosted);
+      expect(resultsIn(requests[1])).toHaveLength(2);
     });
-    expect(requests[1].body.input.slice(1, -4)).toEqual(search);
-    expect(resultsIn(requests[1])).toHaveLength(2);
+
+    test("is not taken for a sibling that the host will answer", async () => {
+      const { responses } = await start(hostedThen([HOPELESS]), { calls: [GOOD] });
+      expect((await responses()).output.at(-1)).toMatchObject(GOOD);
+    });
   });
 });
 

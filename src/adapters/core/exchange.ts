@@ -79,7 +79,7 @@ export class Exchange<M> {
     if (!held || held.previous !== undefined) return [...first, ...this.write(hidden)];
     // A server that appends to its own conversation needs only the bounces.
     return [
-      ...first.filter((message) => this.#format.read(message).role === "system"),
+      ...first.filter((message, index) => this.#format.read(message, index, first).role === "system"),
       ...this.write(hidden.slice(-1)),
     ];
   }

@@ -47,7 +47,7 @@ export async function resume<M>(
 ): Promise<Resumed> {
   const { model, endpoint, tools, held } = request;
   const ledger = ledgerOf(seam);
-  const { opening, turns } = splitTurns(messages.map((message) => format.read(message)));
+  const { opening, turns } = splitTurns(messages.map((message, index) => format.read(message, index, messages)));
   const keys = new Keys(format.name, request, textOf(opening.find((message) => message.role === "user")?.parts ?? []));
 
   const trail = new Trail();

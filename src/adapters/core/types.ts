@@ -6,7 +6,7 @@ export interface Format<M> {
   /** Keeps the replay state of different protocols apart, since it holds parts in their own form. */
   readonly name: string;
   /** Sets `source` on the message and on each part. */
-  read(message: M): Message;
+  read(message: M, index: number, all: readonly M[]): Message;
   /** Called only for a message that was edited or added. A part with no `source` must be made up. */
   write(message: Message): M[];
 }

@@ -8,6 +8,18 @@ import { isProgrammatic } from "../protocol.js";
 /** Stands in the list of items for the request's `instructions` field. */
 export const INSTRUCTIONS = "toolcoach.instructions";
 
+const FROM_HOST = /_(?:output|response|update|trigger)$|^additional_tools$/;
+const MAX_PARALLEL_CALLS = 64;
+
+/** The server runs some tools within a reply, and the host has nothing to answer. */
+function ranOnServer({ type, execution, environment }: Json): boolean {
+  return (
+    execution === "server" ||
+    record(environment).type === "container_reference" ||
+    /^(?:clock|program)_/.test(string(type))
+  );
+}
+
 /** Any output item but a message. */
 export function readOutput(item: Json): CallPart | OtherPart {
   const { type, call_id: id, name } = item;
@@ -16,7 +28,7 @@ export function readOutput(item: Json): CallPart | OtherPart {
     return { type: "call", id: string(id), name: string(name), arguments: item.arguments ?? "", foreign, source: item };
   }
   const hostAnswers =
-    type === "mcp_approval_request" || (id != null && string(type).endsWith("_call") && item.execution !== "server");
+    type === "mcp_approval_request" || (id != null && string(type).endsWith("_call") && !ranOnServer(item));
   if (!hostAnswers) return { type: "other", source: item, signed: Boolean(item.encrypted_content) };
   return {
     type: "call",
@@ -41,14 +53,16 @@ export function outputText(text: string): Json {
 }
 
 /** Whether an item that is no message and no function's output stands between replies, rather than within one. */
-function isFromHost({ type, execution }: Json): boolean {
-  if (type === "function_call_output" || type === "program_output" || execution === "server") return false;
-  return /_(?:output|response|update|trigger)$|^additional_tools$/.test(string(type));
+function isFromHost(item: Json, index: number, items: readonly Json[]): boolean {
+  if (item.type === "function_call_output" || !FROM_HOST.test(string(item.type)) || ranOnServer(item)) return false;
+  // A hosted shell's output looks like the host's own, so only its call tells.
+  const before = items.slice(Math.max(0, index - MAX_PARALLEL_CALLS), index);
+  return !before.some((call) => call.call_id === item.call_id && call.type === "shell_call" && ranOnServer(call));
 }
 
-function read(item: Json): Message {
+function read(item: Json, index: number, items: readonly Json[]): Message {
   const { type, role, content } = item;
-  if (isFromHost(item)) return { role: "tool", parts: [{ type: "other", source: item }], source: item };
+  if (isFromHost(item, index, items)) return { role: "tool", parts: [{ type: "other", source: item }], source: item };
   if (type === INSTRUCTIONS || role === "system" || role === "developer")
     return { role: "system", parts: readContent(content), source: item };
   if (role === "user") return { role, parts: readContent(content), source: item };
