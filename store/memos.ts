@@ -1,15 +1,18 @@
 import { LRUCache } from "lru-cache";
 import type { Memo } from "./store.js";
 
-const MAX_CHARACTERS = 16_000_000;
 const OVERHEAD = 100;
 
 /** Memos in bounded memory: the first value stays until it expires, or until it is the least recently used. */
 export class MemoTable {
-  readonly #memos = new LRUCache<string, Memo>({
-    maxSize: MAX_CHARACTERS,
-    sizeCalculation: ({ key, value }) => key.length + value.length + OVERHEAD,
-  });
+  readonly #memos: LRUCache<string, Memo>;
+
+  constructor(maxCharacters: number) {
+    this.#memos = new LRUCache({
+      maxSize: maxCharacters,
+      sizeCalculation: ({ key, value }) => key.length + value.length + OVERHEAD,
+    });
+  }
 
   get(key: string, now: number): string | undefined {
     const memo = this.#memos.get(key);

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
-import { setImmediate } from "node:timers/promises";
 import { coerceBySchema } from "@ai-sdk-tool/parser/schema-coerce";
 import { Ajv } from "ajv";
+import { do_not_optimize } from "mitata";
 import { type CustomMode, createCoach, createRepairer } from "toolcoach";
-import { alternate, compare, type Row, timeOf } from "./compare.js";
+import { alternate, compare, type Row } from "./compare.js";
 import { edit, faultyEdit, textOf, tools, validCalls } from "./tools.js";
 
 const ajv = new Ajv({ strict: false });
@@ -109,22 +109,23 @@ export async function* repairRows(folder: string): AsyncGenerator<Row> {
   assert.deepEqual(Reflect.get(repairer.repair(call), "arguments"), peer());
   yield compare("two faults, repair / @ai-sdk-tool/parser + Ajv", 1, () => repairer.repair(call), peer);
 
-  // Yielding lets the log and the store be written, so that their cost is counted and no event is dropped.
-  const CALLS = 200;
-  const perCall = (work: () => unknown) => async () =>
-    (await timeOf(async () => {
-      for (let count = 0; count < CALLS; count++) work();
-      await setImmediate();
-    })) / CALLS;
-  const coach = createCoach({ store: folder });
-  const chat = await coach.conversation({ model: "bench", tools });
-  yield alternate(
-    "two faults, prepare, counted and logged / the same peer",
-    3,
-    perCall(() => chat.prepare(call)),
-    perCall(peer),
-  );
-  await coach.close();
+  // Closing the coach is timed too, so that writing every event and the store is counted.
+  const CALLS = 30_000;
+  async function perCall(work: () => unknown, finish?: () => Promise<void>): Promise<number> {
+    const start = performance.now();
+    for (let count = 0; count < CALLS; count++) do_not_optimize(work());
+    await finish?.();
+    return ((performance.now() - start) * 1e6) / CALLS;
+  }
+  async function prepared(): Promise<number> {
+    const coach = createCoach({ store: folder });
+    const chat = await coach.conversation({ model: "bench", tools });
+    return perCall(
+      () => chat.prepare(call),
+      () => coach.close(),
+    );
+  }
+  yield alternate("two faults, prepare, counted and logged / the same peer", 3, prepared, () => perCall(peer));
 }
 
 export async function* conversationRows(folder: string): AsyncGenerator<Row> {

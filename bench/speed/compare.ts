@@ -30,7 +30,7 @@ export async function alternate(
 }
 
 /** Nanoseconds per run. The function's result is kept alive, so that the work cannot be optimised away. */
-export async function timeOf(work: () => unknown): Promise<number> {
+async function timeOf(work: () => unknown): Promise<number> {
   const isAsync = work() instanceof Promise;
   const kept = isAsync ? async () => do_not_optimize(await work()) : () => do_not_optimize(work());
   return (await measure(kept, ROUND)).p50;

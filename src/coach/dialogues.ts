@@ -7,7 +7,8 @@ import { digest, keyOf } from "./identity.js";
 import { MEMO_LIFE_MS } from "./memos.js";
 import type { SessionOptions } from "./seam.js";
 
-const MAX_DIALOGUES = 5000;
+/** An older conversation resumes from the store, as after a restart. */
+const MAX_DIALOGUES = 2000;
 
 const hashOf = (id: string) => digest(id).slice(0, 16);
 const memoKeyOf = (key: ProfileKey, id: string) => `rules:${digest(`${profileId(key)}\n${id}`)}`;

@@ -7,13 +7,14 @@ import type { StoreLink } from "./store-link.js";
 export const MEMO_LIFE_MS = 90 * DAY_MS;
 const RETRY_DELAY_MS = 1000;
 const EAGER_BATCH = 500;
-const MAX_UNSENT_CHARACTERS = 4_000_000;
+/** Of the memos that are cached here, and of those that wait for the store. */
+const MAX_CHARACTERS = 4_000_000;
 
 const sizeOf = ({ key, value }: Memo) => key.length + value.length;
 
 /** Expiring first-write-wins state: read from memory first, and written to the store as soon as the caller yields. */
 export class Memos {
-  readonly #local = new MemoTable();
+  readonly #local = new MemoTable(MAX_CHARACTERS);
   readonly #unsent = new Set<Memo>();
   readonly #outbox: Outbox;
   #unsentCharacters = 0;
@@ -51,7 +52,7 @@ export class Memos {
     if (!this.#local.add(memo, now)) return;
     this.#unsent.add(memo);
     this.#unsentCharacters += sizeOf(memo);
-    if (this.#unsentCharacters > MAX_UNSENT_CHARACTERS) this.#dropOlderHalf();
+    if (this.#unsentCharacters > MAX_CHARACTERS) this.#dropOlderHalf();
     this.#outbox.schedule();
     if (this.#unsent.size === 1) setImmediate(() => void this.flush());
     if (this.#unsent.size === EAGER_BATCH) void this.flush();
