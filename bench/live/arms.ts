@@ -32,7 +32,7 @@ async function playWith(rig: Rig, conversation: Conversation, arm: Arm, learning
     exchanges.push({ request, completion });
     return completion;
   };
-  // Only the gateway speaks the text protocol, so there the bare arm goes through it too, with repair off.
+  // Only the gateway speaks the text protocol, so there the bare arm goes through it too: no repair, but our bounces.
   if (arm === "bare" && rig.mode !== "protocol") return play(conversation, watched, take, rig.sampling);
 
   const scratch = await mkdtemp(join(rig.scratch, "gateway-"));
