@@ -4,6 +4,7 @@ import { Cursor } from "./cursor.js";
 import type { Found, Reading } from "./dialect.js";
 import { readEnvelope } from "./envelope.js";
 import type { PrimerVariant } from "./grammar.js";
+import { introducesExample } from "./lead-in.js";
 import type { Surroundings } from "./surroundings.js";
 import { endsThinking, isQuoted, isThinking, START, sentenceGoesOn, stepOverProse } from "./surroundings.js";
 import { takeTag } from "./tags.js";
@@ -62,7 +63,7 @@ function step(reading: Reading, { surroundings, atReplyStart, thinkingEnded }: P
   if (!isQuoted(surroundings) && (next === "<" || next === "[" || (next === "`" && reading.fenced))) {
     const calls = cursor.attempt(() => readEnvelope(reading));
     if (calls) {
-      const isExample = sentenceGoesOn(cursor, surroundings);
+      const isExample = introducesExample(surroundings.leadIn) || sentenceGoesOn(cursor, surroundings);
       return { ...same, surroundings: { ...surroundings, spoken: true }, calls: isExample ? undefined : calls };
     }
   }

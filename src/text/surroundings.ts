@@ -1,5 +1,6 @@
 import type { Cursor } from "./cursor.js";
 import { RESULT_TAG } from "./grammar.js";
+import { withProse } from "./lead-in.js";
 import { opens, type Tag, takeTag } from "./tags.js";
 
 const THINKING = new Set(["think", "thinking", "thought", "reasoning", "reflection", "scratchpad", "analysis"]);
@@ -38,9 +39,19 @@ export interface Surroundings {
   readonly afterGap: boolean;
   /** Something other than thinking has been said. */
   readonly spoken: boolean;
+  /** The last words of the prose, without thinking or envelopes. */
+  readonly leadIn: string;
 }
 
-export const START: Surroundings = { inside: undefined, line: 0, last: "", indent: 0, afterGap: false, spoken: false };
+export const START: Surroundings = {
+  inside: undefined,
+  line: 0,
+  last: "",
+  indent: 0,
+  afterGap: false,
+  spoken: false,
+  leadIn: "",
+};
 
 const isIndentedCode = (state: Surroundings) => state.spoken && state.afterGap && state.indent >= 4;
 export const isQuoted = (state: Surroundings): boolean => state.inside !== undefined || isIndentedCode(state);
@@ -92,6 +103,13 @@ function enclosureAfter(marker: string, cursor: Cursor, { inside, line, last }: 
 
 /** Takes the next piece of prose, and gives the state after it. */
 export function stepOverProse(cursor: Cursor, state: Surroundings): Surroundings {
+  const start = cursor.at;
+  const after = stepOverPiece(cursor, state);
+  const isSpoken = !isThinking(state) && !isThinking(after);
+  return isSpoken ? { ...after, leadIn: withProse(state.leadIn, cursor.since(start)) } : after;
+}
+
+function stepOverPiece(cursor: Cursor, state: Surroundings): Surroundings {
   const { inside } = state;
   const start = cursor.at;
   PLAIN.lastIndex = start;

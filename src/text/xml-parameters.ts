@@ -4,6 +4,11 @@ import { objectText } from "./list.js";
 import { closesCalls, endsHere, nextTag, opensCalls, seekTag, skipElement, type Tag, takeTag } from "./tags.js";
 import { typedValue } from "./xml-value.js";
 
+const unpadded = (text: string): string =>
+  text.replace(/^\r?\n/, "").replace(text.startsWith("\r") ? /\r?\n$/ : /\n$/, "");
+/** A path on a line of its own is indented with its markup. */
+const withoutLayout = (path: string): string => (path.includes("\n") ? path.trim() : path);
+
 const ENDS_WITH_CLOSER = /<\/[^<>]*(calls?|invoke|function)>$/;
 
 export interface Parameter {
@@ -101,10 +106,7 @@ export function xmlParameters({ cursor, toolset }: Reading, name: string, markup
     }
     doubtful ||= value.doubled;
     const written = value.text;
-    const padded = markup.padded || tool?.fields().paths.has(key);
-    const text = padded
-      ? written.replace(/^\r?\n/, "").replace(written.startsWith("\r") ? /\r?\n$/ : /\n$/, "")
-      : written;
+    const text = tool?.fields().paths.has(key) ? withoutLayout(written) : markup.padded ? unpadded(written) : written;
     members.push([key, isText ? JSON.stringify(text) : typedValue(tool, key, text, isText === false)]);
   }
 

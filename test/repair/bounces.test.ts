@@ -24,6 +24,10 @@ describe("a bounce tells the model", () => {
     `);
   });
 
+  it("a value that is not allowed as the model sent it", () => {
+    expect(repair({ query: "a", order: 12 }).message).toContain('expected "new" | "top", got 12.');
+  });
+
   it("where the text stops being JSON", () => {
     expect(repair('{"query": "a", "limit": 2 * 3}').message).toMatchInlineSnapshot(`
       "\`tool\` was not run: its arguments are not valid JSON at character 27, near \`{"query": "a", "limit": 2 * 3}\`. Send one JSON object with literal values: strings in double quotes, quotes inside them escaped as \\", and no expressions or variables.

@@ -23,8 +23,8 @@ function problemWith(value: unknown, digits: string | undefined, node: SchemaNod
 /** Whether a mode's reading stands although it has faults of its own, which are then the ones to report. */
 function isOnlyReading(step: Step, value: unknown, node: SchemaNode): boolean {
   if (step === "wrap") return typeof value === "object";
-  // The field's default may still be left out.
-  return step === "parse" || (step === "coerce" && value !== node.keyword("default"));
+  // The field's default may still be left out, and a value that is no member is best reported as it came.
+  return step === "parse" || (step === "coerce" && !node.members && value !== node.keyword("default"));
 }
 
 /** Keeps the digits of a number that a double would change, and refuses such an integer unless it travels as text. */
