@@ -41,6 +41,14 @@ describe("limits are refused by name", () => {
   });
 });
 
+it("reads the escapes of a long string as it does those of a short one", () => {
+  const repair = repairerFor(object({ content: string }));
+  for (const escapes of [String.raw`\n\"\\\u00e9`, String.raw`\d\.`, String.raw`\d\n`, String.raw`\b`, "\\t\n"]) {
+    const read = (padding) => repair(`{"content":"${escapes}${padding}",}`).arguments?.content.trimEnd();
+    expect(read(" ".repeat(1000))).toBe(read(""));
+  }
+});
+
 it("stays within a small heap, and ends, on large malformed input", () => {
   const script = `
     import { createRepairer } from "toolcoach";

@@ -1,3 +1,7 @@
+import { parseNatively } from "./native.js";
+
+/** From here on, trying `JSON.parse` first pays for the times that it fails. */
+const LONG_TEXT = 512;
 const JSON_ESCAPES: Record<string, string> = {
   b: "\b",
   f: "\f",
@@ -33,6 +37,10 @@ function decoded(code: string, python: boolean): string | undefined {
  * beside it has two readings and gives undefined, except in a Windows path, where no control character belongs.
  */
 export function unescaped(source: string, python: boolean, isFreeText: boolean): Unescaped | undefined {
+  if (!python && source.length > LONG_TEXT && !source.includes("\\b") && !BARE_WINDOWS_PATH.test(source)) {
+    const native = parseNatively(`"${source}"`);
+    if (typeof native === "string") return { text: native, backslashes: "decoded" };
+  }
   const unknown = new Set<string>();
   const known = new Set<string>();
   const text = source.replace(python ? PYTHON_ESCAPE : JSON_ESCAPE, (_, code: string) => {
