@@ -2,6 +2,9 @@ const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** Past 2^53 a double's shortest digits may be an integer that it does not hold. Quoted, those rightly bounce. */
+const printsAsAnotherInteger = (value) => /^-?\d+$/.test(String(value)) && BigInt(String(value)) !== BigInt(value);
+
 export function python(value) {
   if (Array.isArray(value)) return `[${value.map(python).join(", ")}]`;
   if (isObject(value))
@@ -30,7 +33,7 @@ export function corrupted(value, schema, roll, isField = false) {
   if (roll(2) === 0) return inner;
   if (schema.enum) return ` ${value.toUpperCase().replace("_", "-")}`;
   if (schema.type === "string") return [value];
-  if (typeof value !== "object") return roll(2) === 0 ? String(value) : [value];
+  if (typeof value !== "object") return roll(2) === 0 && !printsAsAnotherInteger(value) ? String(value) : [value];
   const isLoneScalar =
     isField &&
     schema.type === "array" &&
