@@ -27,6 +27,16 @@ describe("a call that is repaired leaves no known field where the tool would ign
     expect(repair('{"path":"a","dryRun":null,"dry_run":true}').message).toContain("Send each field once");
   });
 
+  it.each([
+    ['{"path":"a","dry_run":true,"DryRun":false}', "spellings of one field"],
+    ['{"arguments":"{\\"path\\":\\"a"}', "inside the wrapper is cut off"],
+    ['{"name":"other","arguments":{"path":"a"}}', "call that tool itself"],
+    ['{"type":"object","properties":{"path":{"type":"string"}}}', "This is the schema"],
+    ['{"exclude[1]":"a"}', "skip an index"],
+  ])("says why the keys of %s are in doubt", (sent, cause) => {
+    expect(repair(sent).message).toContain(cause);
+  });
+
   it("bounces an integer that would lose digits, under any key", () => {
     expect(repair('{"path":"a","depth":"1","id":12345678901234567891}').message).toContain("too large an integer");
   });

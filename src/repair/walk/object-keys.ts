@@ -63,7 +63,7 @@ export function settleKeys(walker: Walker, sent: Fields, node: SchemaNode, place
     if (!mode) break;
     found.changes.push(...changesOfKeys(mode, object, isRecord(next) ? next : object, node, place));
     if (!isRecord(next)) {
-      found.problem("ambiguous-keys", place, node, object);
+      found.problem("ambiguous-keys", place, node, object, mode.name);
       break;
     }
     object = next;
