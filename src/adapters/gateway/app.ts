@@ -19,6 +19,7 @@ import {
 import type { Relayed } from "../fetch/relay-stream.js";
 import { createGuard } from "./guard.js";
 import { endToEnd } from "./headers.js";
+import { createBodyReader } from "./recent-bodies.js";
 import { type Received, sendUpstream } from "./send.js";
 import { API_PREFIX, targetOf } from "./upstream.js";
 
@@ -54,6 +55,7 @@ async function deliver({ answer, whole, stream }: Outcome<Received>, outgoing: S
 
 export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindings: HttpBindings }> {
   const refusalOf = createGuard(options.ownHosts);
+  const parse = createBodyReader();
   const app = new Hono<{ Bindings: HttpBindings }>();
 
   app.all("*", async ({ req, env: { incoming, outgoing } }) => {
@@ -82,7 +84,7 @@ export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindi
 
     const conversationId = incoming.headers[CONVERSATION_HEADER]?.toString() || undefined;
     const outcome = carriesHistory(method, url)
-      ? await relay(seam, { url, body, conversationId, signal, send }, options)
+      ? await relay(seam, { url, body, conversationId, parse, signal, send }, options)
       : { answer: await send(body, false) };
     // A body that breaks off breaks the client's connection too.
     deliver(outcome, outgoing, signal).catch(() => outgoing.destroy());
