@@ -14,6 +14,9 @@ interface Healing {
   readonly healed: Pick<CallPart, "name" | "arguments"> | undefined;
 }
 
+/** A valid call this short is checked again faster than it is remembered. */
+const SHORT_TEXT = 256;
+
 const memo = new LRUCache<string, Healing>({
   max: 20_000,
   maxSize: 16_000_000,
@@ -29,22 +32,23 @@ export function replayableArguments(text: string): string {
   return isRecord(parseNatively(text)) ? text : "{}";
 }
 
-function healingOf(call: CallPart, toolset: Toolset, options: JudgeOptions): Healing {
+function healed(call: CallPart, toolset: Toolset, options: JudgeOptions): Healing["healed"] {
   const { id, name } = call;
   const text = rawArguments(call);
   const tool = toolset.find(name);
   const known = memo.get(id);
-  if (known && known.tool === tool && known.name === name && known.text === text) return known;
+  if (known && known.tool === tool && known.name === name && known.text === text) return known.healed;
 
   const judgement = toolset.judge({ name, arguments: text }, { ...options, wire: true });
   const { result } = judgement;
+  if (result.outcome === "clean" && text.length <= SHORT_TEXT && text.startsWith("{")) return undefined;
   const next =
     result.outcome === "repaired"
       ? { name: result.name, arguments: argumentsText(judgement) }
       : { name, arguments: replayableArguments(text) };
   const healing = { tool, name, text, healed: next.name === name && next.arguments === text ? undefined : next };
   memo.set(id, healing);
-  return healing;
+  return healing.healed;
 }
 
 /** Replaces old malformed calls in one reply, since a model imitates its own. Nothing is counted. */
@@ -58,8 +62,8 @@ export function healReply(
   return said.map((message) =>
     editParts(message, (part) => {
       if (!isCall(part) || part.foreign || part.validated || foreignTools.has(part.name)) return part;
-      const { healed } = healingOf(part, toolset, options);
-      return healed ? { ...part, ...healed } : part;
+      const change = healed(part, toolset, options);
+      return change ? { ...part, ...change } : part;
     }),
   );
 }

@@ -63,6 +63,11 @@ export function textOf(parts: readonly Part[]): string {
   return text;
 }
 
+export function addCallIds(ids: Set<string>, messages: readonly Message[]): Set<string> {
+  for (const { parts } of messages) for (const part of parts) if (isCall(part)) ids.add(part.id);
+  return ids;
+}
+
 export function withParts(message: Message, parts: readonly Part[]): Message {
   return { role: message.role, parts, source: message.source, edited: true };
 }

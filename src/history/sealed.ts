@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:crypto";
+import { createCipheriv, createDecipheriv, hash, randomBytes } from "node:crypto";
 
 const CIPHER = "aes-256-gcm";
 const IV_BYTES = 12;
@@ -13,7 +13,7 @@ export class Slot {
   readonly #key: Buffer;
 
   constructor(secret: string) {
-    const digest = createHash("sha512").update(secret).digest();
+    const digest = hash("sha512", secret, "buffer");
     this.name = digest.toString("base64url", 0, 18);
     this.#key = digest.subarray(32);
   }

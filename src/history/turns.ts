@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { shortHash } from "../repair/hash.js";
+import { digitsOf, type Hashing, hashOn, shortHash } from "../repair/hash.js";
 import { type Message, type Part, textOf } from "./messages.js";
 
 /** One reply of the model, and everything that came before its next one. */
@@ -32,16 +32,16 @@ export function freshId(like: string): string {
   return Array.from({ length: 9 }, () => ID_CHARACTERS[randomInt(ID_CHARACTERS.length)]).join("");
 }
 
-export function splitTurns(messages: readonly Message[]): { opening: Message[]; turns: Turn[] } {
-  const opening: Message[] = [];
+/** `messages` begins with a reply. */
+export function splitTurns(messages: readonly Message[]): Turn[] {
   const turns: { said: Message[]; answers: Message[] }[] = [];
   for (const message of messages) {
     const last = turns.at(-1);
-    if (message.role !== "assistant") (last?.answers ?? opening).push(message);
+    if (message.role !== "assistant") last?.answers.push(message);
     else if (last?.answers.length === 0) last.said.push(message);
     else turns.push({ said: [message], answers: [] });
   }
-  return { opening, turns };
+  return turns;
 }
 
 export function partsOf(messages: readonly Message[]): readonly Part[] {
@@ -59,10 +59,29 @@ function sample(text: string): string {
  */
 export class Trail {
   #digest = "";
-  readonly #unread: Message[] = [];
+  /** Of the digest and of what was added since, if anything was. */
+  #hashing: Hashing | undefined;
+
+  /** The same for two trails that have read the same. */
+  get state(): string {
+    return this.#hashing ? digitsOf(this.#hashing) : this.#digest;
+  }
+
+  copy(): Trail {
+    const copy = new Trail();
+    copy.#digest = this.#digest;
+    copy.#hashing = this.#hashing;
+    return copy;
+  }
 
   add(messages: readonly Message[]): void {
-    for (const message of messages) this.#unread.push(message);
+    for (const { parts } of messages) {
+      this.#hashing ??= hashOn(this.#digest);
+      for (const part of parts) {
+        if (part.type === "text") this.#hashing = hashOn(part.text, this.#hashing);
+        else if (part.type === "result") this.#hashing = hashOn(sample(part.text), this.#hashing);
+      }
+    }
   }
 
   anchor(reply: readonly Part[]): Anchor {
@@ -74,20 +93,8 @@ export class Trail {
   }
 
   anchorOfCounted(id: string): Anchor {
-    this.digest();
+    this.#digest = this.state;
+    this.#hashing = undefined;
     return { key: `${this.#digest} ${id}`, unique: false };
-  }
-
-  /** Takes in the messages that were added, and lets go of them. */
-  digest(): void {
-    if (this.#unread.length === 0) return;
-    let read = this.#digest;
-    for (const { parts } of this.#unread.splice(0)) {
-      for (const part of parts) {
-        if (part.type === "text") read += part.text;
-        else if (part.type === "result") read += sample(part.text);
-      }
-    }
-    this.#digest = shortHash(read);
   }
 }

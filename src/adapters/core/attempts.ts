@@ -1,7 +1,7 @@
 import { render } from "../../../prompts/index.js";
 import { neutralise } from "../../../prompts/neutralise.js";
 import type { TurnRecord } from "../../history/ledger.js";
-import { isCall, isSigned, type Message, type Part, type ResultPart } from "../../history/messages.js";
+import { addCallIds, isSigned, type Message, type Part, type ResultPart } from "../../history/messages.js";
 import { freshId } from "../../history/turns.js";
 import type { Conversation } from "./conversation.js";
 import type { Resumed } from "./resume.js";
@@ -26,17 +26,19 @@ export class Attempts {
   readonly hidden: Message[] = [];
   readonly #conversation: Conversation;
   readonly #request: ModelRequest;
+  readonly #recappedIds: ReadonlySet<string> | undefined;
   readonly #usedIds = new Set<string>();
   #retriesLeft: number;
   #lastBounces: readonly ResultPart[] = [];
   #shownText = "";
   #gap = "";
 
-  constructor({ conversation, history }: Resumed, request: ModelRequest, retries: number) {
+  constructor({ conversation, opening, turns, recap }: Resumed<unknown>, request: ModelRequest, retries: number) {
     this.#conversation = conversation;
     this.#request = request;
     this.#retriesLeft = retries;
-    for (const { parts } of history) for (const part of parts) if (isCall(part)) this.#usedIds.add(part.id);
+    this.#recappedIds = recap?.callIds;
+    for (const messages of [opening, ...turns]) addCallIds(this.#usedIds, messages);
   }
 
   /** A reply that is generated again may repeat its ids, and would then be replayed from the other one's record. */
@@ -46,7 +48,7 @@ export class Attempts {
 
   /** The id itself, unless it is missing or already used in this conversation. */
   claimId(id: string): string {
-    const claimed = id === "" || this.#usedIds.has(id) ? freshId(id) : id;
+    const claimed = id === "" || this.#usedIds.has(id) || this.#recappedIds?.has(id) ? freshId(id) : id;
     this.#usedIds.add(claimed);
     return claimed;
   }

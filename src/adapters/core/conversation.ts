@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import type { Seam, Session } from "../../coach/seam.js";
 import type { Ledger, TurnRecord } from "../../history/ledger.js";
 import type { Part } from "../../history/messages.js";
@@ -15,11 +15,8 @@ export class Keys {
 
   constructor(format: string, { model, id }: ModelRequest, firstWords: string) {
     this.#format = format;
-    this.scope = createHash("sha256")
-      .update(JSON.stringify([format, model, id]))
-      .update(id === undefined ? firstWords : "")
-      .digest()
-      .toString("base64url", 0, 16);
+    const named = JSON.stringify([format, model, id]) + (id === undefined ? firstWords : "");
+    this.scope = hash("sha256", named, "buffer").toString("base64url", 0, 16);
   }
 
   ofAnchor({ key }: Anchor): string {

@@ -1,11 +1,12 @@
 import { neutralise } from "../../../prompts/neutralise.js";
 import { messageOf } from "../../coach/edge.js";
 import type { Seam, Session } from "../../coach/seam.js";
-import { editParts, isCall, isResult, type Message, textOf, withParts } from "../../history/messages.js";
+import { addCallIds, editParts, isCall, isResult, type Message, textOf, withParts } from "../../history/messages.js";
 import { WireNames } from "../../history/names.js";
 import { inTextProtocol } from "../../history/protocol.js";
 import { primer } from "../../text/index.js";
 import { Attempts } from "./attempts.js";
+import { keepRecap } from "./recap.js";
 import { Reply } from "./reply.js";
 import { type Resumed, resume } from "./resume.js";
 import type { ExchangeOptions, Format, ModelRequest } from "./types.js";
@@ -57,7 +58,7 @@ export class Exchange<M> {
   readonly #session: Session;
   readonly #attempts: Attempts;
 
-  constructor(format: Format<M>, request: ModelRequest, resumed: Resumed, retries: number) {
+  constructor(format: Format<M>, request: ModelRequest, resumed: Resumed<M>, retries: number) {
     this.#format = format;
     this.#request = request;
     this.#session = resumed.conversation.session;
@@ -99,6 +100,16 @@ export class Exchange<M> {
   }
 }
 
+/** Also leaves a recap for the next request. */
+function writeHistory<M>(exchange: Exchange<M>, { conversation, opening, turns, recap, next }: Resumed<M>): M[] {
+  const instructed = withInstructions(opening, conversation.session);
+  if (!recap && !next) return exchange.write([...instructed, ...turns.flat()]);
+  const closed = turns.slice(0, next?.turns ?? 0).flat();
+  const sent = (recap?.sent ?? []).concat(exchange.write(closed));
+  if (next) keepRecap({ ...next, sent, callIds: addCallIds(recap?.callIds ?? new Set(), closed) });
+  return exchange.write(instructed).concat(sent, exchange.write(turns.slice(next?.turns ?? 0).flat()));
+}
+
 export interface Opened<M> {
   readonly exchange: Exchange<M>;
   /** What to send first. It is the host's own array when nothing had to change. */
@@ -120,7 +131,7 @@ export async function openExchange<M>(
   try {
     const resumed = await resume(seam, format, request, messages);
     const exchange = new Exchange(format, request, resumed, retriesOf(options));
-    const sent = exchange.write(withInstructions(resumed.history, resumed.conversation.session));
+    const sent = writeHistory(exchange, resumed);
     const same = sent.length === messages.length && sent.every((message, index) => message === messages[index]);
     return { exchange, messages: same ? messages : sent };
   } catch (error) {

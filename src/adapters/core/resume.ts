@@ -1,11 +1,13 @@
 import type { Seam, Session } from "../../coach/seam.js";
 import { healReply, rawArguments } from "../../history/heal.js";
 import { type Entry, Ledger, type TurnRecord } from "../../history/ledger.js";
-import { isCall, isResult, type Message, type Part, textOf } from "../../history/messages.js";
+import { isCall, isResult, type Message } from "../../history/messages.js";
 import { replayTurn } from "../../history/replay.js";
-import { partsOf, splitTurns, Trail, type Turn } from "../../history/turns.js";
+import { partsOf, type Turn } from "../../history/turns.js";
 import { parseNatively } from "../../repair/syntax/native.js";
-import { Conversation, Keys } from "./conversation.js";
+import { Conversation } from "./conversation.js";
+import { type Located, locate } from "./locate.js";
+import type { Recap } from "./recap.js";
 import type { Format, ModelRequest } from "./types.js";
 
 const ledgers = new WeakMap<Seam, Ledger>();
@@ -30,10 +32,14 @@ function settle(session: Session, turn: Turn, record: TurnRecord): [string, stri
   });
 }
 
-export interface Resumed {
+export interface Resumed<M> {
   readonly conversation: Conversation;
-  /** The host's messages with notes, bounces and earlier attempts put back, and old bad calls healed. */
-  readonly history: readonly Message[];
+  /** What comes before the first reply. */
+  readonly opening: readonly Message[];
+  /** The turns after the recap's, with notes, bounces and earlier attempts put back, and old bad calls healed. */
+  readonly turns: readonly (readonly Message[])[];
+  readonly recap: Recap<M> | undefined;
+  readonly next: Located<M>["next"];
   /** What the server calls the reply that the request continues from, when the host calls it something else. */
   readonly previous: string | undefined;
 }
@@ -44,55 +50,31 @@ export async function resume<M>(
   format: Format<M>,
   request: ModelRequest,
   messages: readonly M[],
-): Promise<Resumed> {
+): Promise<Resumed<M>> {
   const { model, endpoint, tools, held } = request;
   const ledger = ledgerOf(seam);
-  const { opening, turns } = splitTurns(messages.map((message, index) => format.read(message, index, messages)));
-  const keys = new Keys(format.name, request, textOf(opening.find((message) => message.role === "user")?.parts ?? []));
-
-  const trail = new Trail();
-  if (request.id === undefined) trail.add(opening);
-  const anchors = turns.map((turn) => {
-    const anchor = trail.anchor(partsOf(turn.said));
-    trail.add(turn.answers);
-    return anchor;
-  });
-  trail.digest();
-  const wanted = anchors.map((anchor) => keys.ofAnchor(anchor));
-
-  if (held) {
-    // The input answers a reply that is not in it.
-    const firstAnswer = opening.findIndex((message) => message.role !== "system");
-    const answers = firstAnswer === -1 ? [] : opening.splice(firstAnswer);
-    const calls = partsOf(answers).flatMap((part): Part[] =>
-      isResult(part) ? [{ type: "call", id: part.id, name: "", arguments: "" }] : [],
-    );
-    turns.unshift({ said: [], answers });
-    anchors.unshift({ key: "", unique: true });
-    wanted.unshift(
-      held.previous === undefined ? keys.ofAnchor(new Trail().anchor(calls)) : keys.ofHandle(held.previous),
-    );
-  }
-
-  const entries = await ledger.read(keys.scope, wanted);
-  const named = entries.findLastIndex((entry) => entry.record?.conversation !== undefined);
-  const knownId = request.id ?? entries[named]?.record?.conversation;
+  let located = await locate(ledger, format, request, messages);
+  const knownId = request.id ?? located.naming?.id;
   const session = await seam.open({ model, endpoint, tools, id: knownId });
+  // The text protocol writes a history as a whole.
+  const whole = session.textCalls.mode === "protocol";
+  if (whole && located.recap) located = await locate(ledger, format, { ...request, reusesMessages: false }, messages);
+  const { keys, opening, entries, trail, naming, recap, next } = located;
 
   let stored = false;
-  const latest = turns.at(-1);
+  const latest = located.turns.at(-1);
   const latestEntry = entries.at(-1);
   if (latest && latestEntry?.record && !latestEntry.guidance && partsOf(latest.answers).some(isResult)) {
     stored = ledger.settle(keys.scope, latestEntry, settle(session, latest, latestEntry.record));
   }
 
-  const history = opening;
-  turns.forEach(({ said, answers }, index) => {
+  const turns = located.turns.map(({ said, answers }, index) => {
     const healed = healReply(said, session.toolset, session.judgeOptions, request.foreignTools);
-    for (const message of replayTurn({ said: healed, answers }, entries[index] as Entry)) history.push(message);
+    return replayTurn({ said: healed, answers }, entries[index] as Entry);
   });
 
-  const surelyKnown = request.id !== undefined || anchors[named]?.unique === true;
+  const surelyKnown = request.id !== undefined || naming?.unique === true;
   const conversation = new Conversation({ seam, ledger, session, request, keys, trail, knownId, surelyKnown, stored });
-  return { conversation, history, previous: held && entries[0]?.record?.heldAs };
+  const previous = held && entries[0]?.record?.heldAs;
+  return { conversation, opening, turns, recap, next: whole ? undefined : next, previous };
 }

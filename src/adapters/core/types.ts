@@ -26,6 +26,8 @@ export interface ModelRequest {
   readonly proseOnly?: boolean | undefined;
   /** The host parses arguments into doubles, so an integer that would be rounded bounces. */
   readonly roundsNumbers?: boolean | undefined;
+  /** No message or schema is ever changed, and one that the next request repeats may come as the same object. */
+  readonly reusesMessages?: boolean | undefined;
   /** The server holds the earlier turns: up to the reply `previous`, or else in the conversation `id`. */
   readonly held?: { readonly previous?: string | undefined } | undefined;
 }

@@ -13,7 +13,7 @@ export interface Incoming {
   readonly url: URL;
   readonly body: string | Buffer;
   readonly conversationId: string | undefined;
-  /** Default: `readPieces`, with nothing to take over. */
+  /** A `readPieces` that remembers earlier bodies. */
   readonly parse?: (bytes: Buffer) => PiecedBody | undefined;
 }
 
@@ -58,6 +58,7 @@ export async function rewrite(
     streaming,
     proseOnly: reading.proseOnly,
     held: reading.held,
+    reusesMessages: incoming.parse !== undefined,
   };
   const opened = await openExchange(seam, protocol.format, request, reading.messages, {
     retries: reading.several ? 0 : retries,

@@ -1,0 +1,52 @@
+import type { Trail } from "../../history/turns.js";
+import type { ModelRequest } from "./types.js";
+
+/** The conversation that a reply's record names. */
+export interface Naming {
+  readonly id: string;
+  /** No other conversation could have had that reply. */
+  readonly unique: boolean;
+}
+
+/** Everything besides the turns themselves that decides how they are sent. */
+export interface Basis extends Pick<ModelRequest, "tools" | "foreignTools"> {
+  /** Stands for the conversation's scope, its opening and the state of its records. */
+  readonly stamp: string;
+}
+
+/** The older turns of a conversation as they were last worked out, so that a request costs only what is new in it. */
+export interface Recap<M> {
+  readonly basis: Basis;
+  /** The host's messages, from the first reply to the end of a turn. */
+  readonly given: readonly M[];
+  readonly sent: readonly M[];
+  readonly trail: Trail;
+  readonly naming: Naming | undefined;
+  /** Shared with the recaps that continue this one, so it may come to hold more. */
+  readonly callIds: Set<string>;
+}
+
+/** By the first reply, so that a recap goes when the adapter lets go of the conversation. */
+const recaps = new WeakMap<object, Recap<unknown>>();
+
+function sameBasis(a: Basis, b: Basis): boolean {
+  return (
+    a.stamp === b.stamp &&
+    a.tools.length === b.tools.length &&
+    a.tools.every((tool, at) => tool.name === b.tools[at]?.name && tool.inputSchema === b.tools[at].inputSchema) &&
+    a.foreignTools.size === b.foreignTools.size &&
+    [...a.foreignTools].every((name) => b.foreignTools.has(name))
+  );
+}
+
+/** A recap of the messages that begin at `firstReply`, if they are the very objects that it was made from. */
+export function findRecap<M>(messages: readonly M[], firstReply: number, basis: Basis): Recap<M> | undefined {
+  const recap = recaps.get(messages[firstReply] as object) as Recap<M> | undefined;
+  const holds =
+    recap && sameBasis(recap.basis, basis) && recap.given.every((message, at) => message === messages[firstReply + at]);
+  return holds ? recap : undefined;
+}
+
+export function keepRecap<M>(recap: Recap<M>): void {
+  recaps.set(recap.given[0] as object, recap);
+}
