@@ -1,6 +1,7 @@
 import { LIMITS } from "../../limits.js";
 
 export interface ChunkReader {
+  /** The last bytes may come with `done`, or before it. */
   read(): Promise<{ readonly done?: boolean | undefined; readonly value?: Uint8Array | undefined }>;
   cancel(): Promise<unknown>;
 }

@@ -81,10 +81,9 @@ export function wrapFetch(coach: Coach, options: FetchOptions = {}): typeof fetc
       if (again) headers.delete(IDEMPOTENCY_HEADER);
       return fetched(await next(input, { ...init, headers: new Headers(headers), body: sent }));
     };
+    const aborted = () => (init?.signal ?? request?.signal)?.aborted === true;
     try {
-      return responseOf(
-        await relay(seam, { url, body, conversationId, signal: init?.signal ?? request?.signal, send }, settings),
-      );
+      return responseOf(await relay(seam, { url, body, conversationId, aborted, send }, settings));
     } catch (error) {
       if (error instanceof UpstreamError) return errorResponse(error.message, error.status);
       throw error;

@@ -37,8 +37,9 @@ class EventReader {
     const { done, value } = await this.#reader.read();
     this.done = done === true;
     this.#events = [];
+    if (value) this.#parser.feed(this.#decoder.decode(value, { stream: true }));
     // Some servers leave out the blank line after their last event.
-    this.#parser.feed(done ? "\n\n" : this.#decoder.decode(value, { stream: true }));
+    if (done) this.#parser.feed("\n\n");
     return this.#events;
   }
 
@@ -60,7 +61,7 @@ class EventReader {
 export interface StreamRelay {
   readonly protocol: Protocol;
   readonly context: ReplyContext;
-  readonly signal: AbortSignal | null | undefined;
+  aborted(): boolean;
   /** Makes the request for the next attempt. */
   retry(): Promise<Answer>;
 }
@@ -117,7 +118,7 @@ export function relayStream(first: Answer, relay: StreamRelay): Relayed {
         try {
           await (retryDue ? startRetry() : advance());
         } catch (error) {
-          if (relay.signal?.aborted) throw error;
+          if (relay.aborted()) throw error;
           fail(errorOf(UpstreamError.from(error).message, 502));
         }
         if (!ended && performance.now() - started > KEEP_ALIVE_MS) out.comment("keep-alive");

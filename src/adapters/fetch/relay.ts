@@ -30,7 +30,8 @@ export interface RelayOptions {
 }
 
 export interface Outgoing<A extends Answer> extends Incoming {
-  readonly signal: AbortSignal | null | undefined;
+  /** Whether the client has given up. */
+  aborted(): boolean;
   /** Sends the request with this body. `again` is true for a retry. */
   send(body: string | Buffer, again: boolean): Promise<A>;
 }
@@ -79,12 +80,12 @@ export async function relay<A extends Answer>(
   const [, route = "", sideRoute] = MODEL_PATH.exec(outgoing.url.pathname) ?? [];
   const protocol = sideRoute === undefined ? PROTOCOLS[route] : undefined;
   const { body, exchange, streaming = false } = await rewrite(seam, protocol, outgoing, options.retries);
-  const { send, signal } = outgoing;
+  const { send, aborted } = outgoing;
   const answer = await send(body, false);
   if (!protocol || !exchange || !hasReply(answer)) return { answer };
 
   const context = { exchange, marker: options.marker ? markerOf : () => ({}) };
   const retry = () => send(furtherBody(protocol, body, exchange), true);
   if (!isEventStream(answer, streaming)) return relayWhole(answer, protocol, context, retry);
-  return { answer, stream: relayStream(answer, { protocol, context, signal, retry }) };
+  return { answer, stream: relayStream(answer, { protocol, context, aborted, retry }) };
 }

@@ -17,6 +17,7 @@ import {
   relay,
 } from "../fetch/relay.js";
 import type { Relayed } from "../fetch/relay-stream.js";
+import { nextBatch } from "./batch.js";
 import { createGuard } from "./guard.js";
 import { endToEnd } from "./headers.js";
 import { createBodyReader } from "./recent-bodies.js";
@@ -34,18 +35,18 @@ const DROPPED_FROM_REQUESTS = ["host", "origin", "expect", CONVERSATION_HEADER];
 const HEADER_DELAY_MS = 100;
 
 /** The headers go with the first text, unless that is slow to come. A slow client slows the reading down. */
-async function pump(relayed: Relayed, outgoing: ServerResponse, signal: AbortSignal): Promise<void> {
+async function pump(relayed: Relayed, outgoing: ServerResponse): Promise<void> {
   const slow = setTimeout(() => outgoing.flushHeaders(), HEADER_DELAY_MS);
   let piece = await relayed.next().finally(() => clearTimeout(slow));
   for (; !piece.last; piece = await relayed.next()) {
-    if (!outgoing.write(piece.text)) await once(outgoing, "drain", { signal });
+    if (!outgoing.write(piece.text)) await once(outgoing, "drain");
   }
   outgoing.end(piece.text);
 }
 
-async function deliver({ answer, whole, stream }: Outcome<Received>, outgoing: ServerResponse, signal: AbortSignal) {
+async function deliver({ answer, whole, stream }: Outcome<Received>, outgoing: ServerResponse) {
   outgoing.writeHead(answer.status, endToEnd(answer.headers));
-  if (stream) await pump(stream, outgoing, signal);
+  if (stream) await pump(stream, outgoing);
   else if (whole !== undefined) outgoing.end(whole);
   else {
     outgoing.flushHeaders();
@@ -68,26 +69,25 @@ export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindi
     const body = await readBody(incoming.iterator({ destroyOnReturn: false }));
     if (!body) return requestTooLarge();
 
-    const clientLeft = new AbortController();
-    outgoing.once("close", () => outgoing.writableFinished || clientLeft.abort());
-    const { signal } = clientLeft;
+    await nextBatch();
     const { method } = req;
     const headers = endToEnd(incoming.headers, DROPPED_FROM_REQUESTS);
     const send = (sent: string | Buffer, again: boolean) => {
       if (again) delete headers[IDEMPOTENCY_HEADER];
       return sendUpstream(
         url,
-        { method, headers, signal, timeout: options.timeoutSeconds * 1000 },
+        { method, headers, timeout: options.timeoutSeconds * 1000 },
         typeof sent === "string" ? Buffer.from(sent) : sent,
+        outgoing,
       );
     };
 
     const conversationId = incoming.headers[CONVERSATION_HEADER]?.toString() || undefined;
     const outcome = carriesHistory(method, url)
-      ? await relay(seam, { url, body, conversationId, parse, signal, send }, options)
+      ? await relay(seam, { url, body, conversationId, parse, aborted: () => outgoing.destroyed, send }, options)
       : { answer: await send(body, false) };
     // A body that breaks off breaks the client's connection too.
-    deliver(outcome, outgoing, signal).catch(() => outgoing.destroy());
+    deliver(outcome, outgoing).catch(() => outgoing.destroy());
     return RESPONSE_ALREADY_SENT;
   });
 

@@ -1,9 +1,16 @@
-import { request as httpRequest, type IncomingHttpHeaders, type IncomingMessage, type RequestOptions } from "node:http";
+import {
+  request as httpRequest,
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  type RequestOptions,
+  type ServerResponse,
+} from "node:http";
 import { request as httpsRequest } from "node:https";
 import { pipeline, type Readable } from "node:stream";
 import { constants, createGunzip } from "node:zlib";
 import type { Answer } from "../fetch/body.js";
 import { UpstreamError } from "../fetch/errors.js";
+import { chunkReader } from "./chunks.js";
 
 export interface Received extends Answer {
   readonly headers: IncomingHttpHeaders;
@@ -18,19 +25,21 @@ function received(response: IncomingMessage): Received {
     // A failure reaches whoever reads the body.
     body = pipeline(response, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {});
   }
-  function reader() {
-    const chunks = body[Symbol.asyncIterator]();
-    return { read: () => chunks.next(), cancel: async () => body.destroy() };
-  }
-  return { status, contentType: headers["content-type"] ?? "", headers, body, reader };
+  return { status, contentType: headers["content-type"] ?? "", headers, body, reader: () => chunkReader(body) };
 }
 
 /**
- * One request, which fails when the server is silent for `options.timeout`, before its answer or within it. Unlike
- * `fetch`, Node's own client can wait over five minutes for a slow model, adds no headers and follows no redirect.
+ * One request, which fails when `client` leaves, or when the server is silent for `options.timeout`. Unlike `fetch`,
+ * Node's own client can wait over five minutes for a slow model, adds no headers and follows no redirect.
  */
-export function sendUpstream(url: URL, options: RequestOptions, body: Buffer): Promise<Received> {
+export function sendUpstream(
+  url: URL,
+  options: RequestOptions,
+  body: Buffer,
+  client: ServerResponse,
+): Promise<Received> {
   return new Promise((resolve, reject) => {
+    if (client.destroyed) throw new UpstreamError("The client has left.");
     let response: IncomingMessage | undefined;
     const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options, (answer) => {
       response = answer;
@@ -40,8 +49,13 @@ export function sendUpstream(url: URL, options: RequestOptions, body: Buffer): P
     if (body.length > 0) request.setHeader("content-length", body.length);
     request.on("timeout", () => (response ?? request).destroy(UpstreamError.silent()));
     request.on("error", reject);
-    // An answer that switches protocols ends the request with no error.
-    request.on("close", () => response || reject(new UpstreamError("The upstream server gave no HTTP answer.")));
+    const cancel = () => client.writableFinished || request.destroy();
+    client.on("close", cancel);
+    request.on("close", () => {
+      client.off("close", cancel);
+      // An answer that switches protocols ends the request with no error.
+      if (!response) reject(new UpstreamError("The upstream server gave no HTTP answer."));
+    });
     request.end(body);
   });
 }
