@@ -13,6 +13,7 @@ import {
 } from "../../store/index.js";
 import type { Edge } from "./edge.js";
 import { Ledger } from "./ledger.js";
+import { ModeSums } from "./mode-sums.js";
 import { Outbox } from "./outbox.js";
 import type { StoreLink } from "./store-link.js";
 
@@ -24,7 +25,9 @@ const LARGE_PROFILE_ROWS = 300;
 
 /** Something that holds counts which are not in a ledger yet. */
 export interface Postable {
-  post(): void;
+  readonly ledger: Ledger;
+  /** Leaves the modes' counts in `modeSums`, which many conversations share. */
+  postWith(modeSums: ModeSums): void;
 }
 
 /** Keeps the ledgers, and carries their changes to the store, off the call path and exactly once. */
@@ -67,8 +70,14 @@ export class Books {
   }
 
   postAll(): void {
-    for (const counts of this.#unposted) this.edge.safely(() => counts.post());
+    const sums = new Map<Ledger, ModeSums>();
+    for (const counts of this.#unposted) {
+      const modeSums = sums.get(counts.ledger) ?? new ModeSums();
+      sums.set(counts.ledger, modeSums);
+      this.edge.safely(() => counts.postWith(modeSums));
+    }
     this.#unposted.clear();
+    for (const [ledger, modeSums] of sums) this.edge.safely(() => modeSums.post(ledger));
   }
 
   /** Picks up what other processes wrote. If the store fails, the ledger stays as it was. */

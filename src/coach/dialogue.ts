@@ -123,17 +123,21 @@ export class Dialogue {
   }
 
   post(): void {
+    const modeSums = new ModeSums();
+    this.postWith(modeSums);
+    modeSums.post(this.ledger);
+  }
+
+  postWith(modeSums: ModeSums): void {
     const tallies = [...this.#tallies.values()];
     this.#tallies.clear();
     this.#routine = undefined;
-    const modeSums = new ModeSums();
     for (const tally of tallies) {
       const chances = tally.chances();
       tally.post(this.ledger);
       modeSums.add(tally, chances, (mode) => this.#notes.hasNoted(tally.tool, mode));
       this.enrolment.count(tally, chances);
     }
-    modeSums.post(this.ledger);
   }
 
   #count(judgement: Judgement, turn: Turn): Counted {

@@ -4,7 +4,7 @@ import type { Tally } from "./tally.js";
 
 type Sums = Record<"fired" | "chances" | "afterNote" | "recurred" | "at", number>;
 
-/** Several tools' counts by day and mode. Each tool has dozens of possible modes, so their rows are written only once. */
+/** One ledger's counts by day and mode. Each tool has dozens of possible modes, so their rows are written only once. */
 export class ModeSums {
   readonly #days = new Map<number, Map<string, Sums>>();
 

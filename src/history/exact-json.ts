@@ -15,7 +15,10 @@ export function mayLoseDigits(value: unknown, depth = 0): boolean {
     );
   }
   if (typeof value !== "object" || value === null || depth > LIMITS.nesting) return false;
-  if (Array.isArray(value)) return value.some((item) => mayLoseDigits(item, depth + 1));
+  if (Array.isArray(value)) {
+    for (const item of value) if (mayLoseDigits(item, depth + 1)) return true;
+    return false;
+  }
   for (const key in value) if (mayLoseDigits(value[key as keyof object], depth + 1)) return true;
   return value instanceof SourceNumber;
 }
