@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { request, type ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
@@ -14,6 +15,7 @@ import { eventStream, wireReply } from "../support/wire-replies.js";
 import { OPENING } from "./chat-client.js";
 import { CLIENTS } from "./clients.js";
 import { CHAT_TOOLS, GOOD, HOPELESS, resultsIn, STRINGIFIED } from "./fixtures.js";
+import { gatewayFor } from "./gateway-process.js";
 
 const REQUEST = { model: "m", tools: CHAT_TOOLS, messages: OPENING };
 const SSE = { "content-type": "text/event-stream" };
@@ -21,19 +23,7 @@ const run = promisify(execFile);
 
 async function setUp(script = [], flags = []) {
   const upstream = await scriptedServer(script);
-  const store = temporaryFolder();
-  const { child, ended, prints } = startCommand([
-    "serve",
-    "--upstream",
-    upstream.url,
-    "--port",
-    "0",
-    "--store",
-    store,
-    ...flags,
-  ]);
-  const [url] = await prints(/http:\S+\/v1/);
-  const gateway = { url, store, stop: () => child.kill("SIGTERM") && ended };
+  const gateway = await gatewayFor(upstream, flags);
   const { completions } = new OpenAI({ baseURL: gateway.url, apiKey: "SECRET-key", maxRetries: 0 }).chat;
   return { upstream, gateway, completions };
 }
@@ -127,6 +117,26 @@ test("a client that leaves cancels its upstream request, before the answer or du
   await expect(waiting).rejects.toThrow("aborted");
   await vi.waitUntil(() => silent.destroyed, 20_000);
   expect(await gateway.stop()).toMatchObject({ code: 0, stderr: "" });
+});
+
+test("a client that does not read holds the upstream back, and loses nothing", async () => {
+  const { events } = wireReply("chat", { text: "Hi" });
+  const prose = eventStream([{ choices: [{ index: 0, delta: { content: "é".repeat(50_000) } }] }]);
+  const total = 400;
+  let written = 0;
+  async function flood(response) {
+    response.writeHead(200, SSE);
+    for (; written < total; written++) if (!response.write(prose)) await once(response, "drain");
+    response.end(eventStream(events.slice(2)));
+  }
+  const { gateway } = await setUp([flood]);
+  const sent = request(`${gateway.url}/chat/completions`, { method: "POST" });
+  const [response] = await once(sent.end(JSON.stringify({ ...REQUEST, stream: true })), "response");
+  for (let before = -1; before !== written; await setTimeout(200)) before = written;
+  expect(written).toBeLessThan(total);
+  const reply = await text(response);
+  expect(reply.length - reply.replaceAll("é", "").length).toBe(total * 50_000);
+  expect(reply).toMatch(/\[DONE\]\n\n$/);
 });
 
 test("on SIGTERM it takes no more requests, finishes those under way and stores their counts", async () => {

@@ -1,0 +1,181 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createCoach } from "toolcoach";
+import { wrapFetch } from "toolcoach/fetch";
+import { describe, expect, test } from "vitest";
+import { temporaryFolder } from "../store/helpers.js";
+import { scriptedServer } from "../support/scripted-server.js";
+import {
+  ANTHROPIC_TOOLS,
+  CHAT_TOOLS,
+  callsIn,
+  GOOD,
+  HOPELESS,
+  PROMPT,
+  RESPONSES_TOOLS,
+  resultsIn,
+  STRINGIFIED,
+  SYSTEM,
+} from "./fixtures.js";
+import { gatewayFor } from "./gateway-process.js";
+
+// The gateway reuses its work on a conversation's earlier requests. None of that may show in what it sends.
+
+/** Long enough for each turn to be worth keeping. */
+const OUTPUT = 'One line of "output", with é and {[,]} in it.\n'.repeat(100);
+const GO_ON = { role: "user", content: `Go on.\n${OUTPUT}` };
+
+/** For each API: a request, and the messages that a host adds to its history after an answer. */
+const HOSTS = {
+  "/chat/completions": {
+    tools: CHAT_TOOLS,
+    body: (system, messages, tools) => ({ messages: [{ role: "system", content: system }, ...messages], tools }),
+    turn({ choices: [{ message }] }, content) {
+      const results = message.tool_calls?.map(({ id }) => ({ role: "tool", tool_call_id: id, content }));
+      return [message, ...(results ?? [GO_ON])];
+    },
+  },
+  "/messages": {
+    tools: ANTHROPIC_TOOLS,
+    body(system, messages, tools) {
+      const last = messages.at(-1);
+      const blocks = Array.isArray(last.content) ? last.content : [{ type: "text", text: last.content }];
+      const cached = { ...last, content: blocks.map((block) => ({ ...block, cache_control: { type: "ephemeral" } })) };
+      return { system, tools, messages: messages.with(-1, cached) };
+    },
+    turn({ content: blocks }, content) {
+      const is_error = content.startsWith("ENOENT");
+      const results = blocks.flatMap(({ id }) =>
+        id ? { type: "tool_result", tool_use_id: id, content, is_error } : [],
+      );
+      return [{ role: "assistant", content: blocks }, results.length > 0 ? { role: "user", content: results } : GO_ON];
+    },
+  },
+  "/responses": {
+    tools: RESPONSES_TOOLS,
+    body: (instructions, input, tools) => ({ input, tools, instructions }),
+    turn({ output: items }, output) {
+      const results = items.flatMap(({ call_id }) =>
+        call_id ? { type: "function_call_output", call_id, output } : [],
+      );
+      return [...items, ...(results.length > 0 ? results : [GO_ON])];
+    },
+  },
+};
+
+async function setUp(path = "/chat/completions", options = {}) {
+  const settings = { rules: false, host: "test", ...options };
+  const config = join(temporaryFolder(), "config.json");
+  writeFileSync(config, JSON.stringify(settings));
+  const upstream = await scriptedServer();
+  const gateway = await gatewayFor(upstream, ["--config", config]);
+  const host = HOSTS[path];
+
+  /** What a new process on the same store would send. */
+  async function sentAfresh(body) {
+    const coach = createCoach({ ...settings, store: gateway.store });
+    const echo = async (_url, init) => new Response(init.body, { status: 500 });
+    const response = await wrapFetch(coach, { fetch: echo })(upstream.url + path, { method: "POST", body });
+    await coach.close();
+    return response.text();
+  }
+
+  const talk = {
+    system: SYSTEM,
+    tools: host.tools,
+    turns: [[{ role: "user", content: PROMPT }]],
+    /** Returns what the upstream got, and what a new process would have sent it. */
+    async step(replies = [{ calls: [GOOD] }], output = OUTPUT) {
+      const body = JSON.stringify({ model: "m", ...host.body(talk.system, talk.turns.flat(), talk.tools) });
+      const count = upstream.requests.length;
+      upstream.steps.push(...replies);
+      const answer = await (await fetch(gateway.url + path, { method: "POST", body })).json();
+      talk.turns.push(host.turn(answer, output));
+      return { sent: upstream.requests[count], afresh: await sentAfresh(body) };
+    },
+    async checkedStep(...given) {
+      const { sent, afresh } = await talk.step(...given);
+      expect(sent.text).toBe(afresh);
+      return sent;
+    },
+    async checkedSteps(count) {
+      for (let step = 1; step < count; step++) await talk.checkedStep();
+      return talk.checkedStep();
+    },
+  };
+  return talk;
+}
+
+async function eventfulTurns(talk) {
+  await talk.checkedStep([{ calls: [{ ...STRINGIFIED, id: "call_0" }] }]);
+  await talk.checkedStep([{ calls: [HOPELESS] }, { calls: [GOOD] }], `ENOENT: no such file or directory\n${OUTPUT}`);
+  await talk.checkedStep([{ calls: [HOPELESS] }, { text: "I cannot remove that." }]);
+  await talk.checkedStep([{ thinking: "Two at once.", calls: [HOPELESS, STRINGIFIED] }]);
+  await talk.checkedStep([{ calls: [HOPELESS] }, { calls: [{ ...GOOD, id: "call_1" }] }]);
+  return talk.checkedSteps(4);
+}
+
+const replaced = (value, from, to) => JSON.parse(JSON.stringify(value).replaceAll(from, to));
+
+describe.each(Object.keys(HOSTS))("%s", (path) => {
+  test("notes, guidance, bounces and retries stay in a history that grows", async () => {
+    const sent = await eventfulTurns(await setUp(path));
+    const results = resultsIn(sent).map(({ text }) => text);
+    expect(results[0]).toMatch(/^<repair_note>/);
+    expect(results.filter((text) => text.includes("was not run"))).toHaveLength(4);
+    expect(results.filter((text) => /.\nENOENT/.test(text))).toHaveLength(1);
+  });
+
+  test("a host may edit, drop and regenerate any part of it", async () => {
+    const talk = await setUp(path);
+    await eventfulTurns(talk);
+    for (const edit of [
+      () => talk.turns.splice(-2, 1, replaced(talk.turns.at(-2), "One line", "The line")),
+      () => talk.turns.splice(-1),
+      () => talk.turns.splice(-2),
+      () => talk.turns.splice(-3),
+      () => talk.turns.splice(-4, 1),
+      () => talk.turns.splice(2, 1, replaced(talk.turns[2], "One line", "The line")),
+      () => Object.assign(talk, { system: SYSTEM.toUpperCase() }),
+    ]) {
+      edit();
+      await talk.checkedSteps(4);
+    }
+  });
+
+  test("an id from an early turn is not given out again", async () => {
+    const talk = await setUp(path);
+    await eventfulTurns(talk);
+    await talk.checkedStep([{ calls: [{ ...GOOD, id: "call_0" }] }]);
+    const ids = callsIn(await talk.checkedStep()).map(({ id }) => id);
+    expect(new Set(ids).size).toBe(ids.length);
+  });
+
+  test("the text protocol is the same", async () => {
+    const talk = await setUp(path, { textCalls: "protocol" });
+    const call = `<tool_call>{"name":"read_files","arguments":${GOOD.arguments}}</tool_call>`;
+    for (let step = 0; step < 6; step++) await talk.checkedStep([{ text: call }]);
+    const { body, text } = await talk.checkedStep([{ text: "Done." }]);
+    expect(body.tools).toBeUndefined();
+    expect(text.split("One line").length - 1).toBe(600);
+  });
+});
+
+test("old calls are healed anew when the tools change", async () => {
+  const talk = await setUp();
+  await talk.checkedSteps(6);
+  const { paths } = talk.tools[0].function.parameters.properties;
+  talk.tools = replaced(talk.tools, JSON.stringify(paths), '{"type":"string"}');
+  expect(callsIn(await talk.checkedStep())[0].input).toEqual({ paths: "é.md" });
+});
+
+test("a reply that is given again, word for word, brings its own attempts", async () => {
+  const talk = await setUp();
+  await talk.checkedSteps(2);
+  await talk.checkedStep([{ text: "Nothing to remove." }]);
+  await talk.checkedSteps(4);
+  const later = talk.turns.splice(3);
+  await talk.step([{ calls: [HOPELESS] }, { text: "Nothing to remove." }]);
+  talk.turns.splice(3, 1, ...later);
+  expect((await talk.step()).sent.text).toContain("was not run");
+});
