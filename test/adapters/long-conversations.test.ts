@@ -4,6 +4,7 @@ import { createCoach } from "toolcoach";
 import { wrapFetch } from "toolcoach/fetch";
 import { describe, expect, test } from "vitest";
 import { temporaryFolder } from "../store/helpers.js";
+import { startCommand } from "../store/processes.js";
 import { scriptedServer } from "../support/scripted-server.js";
 import {
   ANTHROPIC_TOOLS,
@@ -83,19 +84,20 @@ async function setUp(path = "/chat/completions", options = {}) {
   const talk = {
     system: SYSTEM,
     tools: host.tools,
+    output: OUTPUT,
+    gateway,
     turns: [[{ role: "user", content: PROMPT }]],
-    /** Returns what the upstream got, and what a new process would have sent it. */
-    async step(replies = [{ calls: [GOOD] }], output = OUTPUT) {
+    async step(replies = [{ calls: [GOOD] }], output = talk.output) {
       const body = JSON.stringify({ model: "m", ...host.body(talk.system, talk.turns.flat(), talk.tools) });
       const count = upstream.requests.length;
       upstream.steps.push(...replies);
       const answer = await (await fetch(gateway.url + path, { method: "POST", body })).json();
       talk.turns.push(host.turn(answer, output));
-      return { sent: upstream.requests[count], afresh: await sentAfresh(body) };
+      return { body, sent: upstream.requests[count] };
     },
     async checkedStep(...given) {
-      const { sent, afresh } = await talk.step(...given);
-      expect(sent.text).toBe(afresh);
+      const { body, sent } = await talk.step(...given);
+      expect(sent.text).toBe(await sentAfresh(body));
       return sent;
     },
     async checkedSteps(count) {
@@ -126,14 +128,18 @@ describe.each(Object.keys(HOSTS))("%s", (path) => {
     expect(results.filter((text) => /.\nENOENT/.test(text))).toHaveLength(1);
   });
 
-  test("a host may edit, drop and regenerate any part of it", async () => {
-    const talk = await setUp(path);
+  test.each([
+    ["long", OUTPUT],
+    ["short", "One line."],
+  ])("a host may edit, drop and regenerate any part of it, with %s results", async (_, output) => {
+    const talk = Object.assign(await setUp(path), { output });
     await eventfulTurns(talk);
     for (const edit of [
       () => talk.turns.splice(-2, 1, replaced(talk.turns.at(-2), "One line", "The line")),
       () => talk.turns.splice(-1),
       () => talk.turns.splice(-2),
       () => talk.turns.splice(-3),
+      () => talk.turns.splice(-3, 3, [GO_ON]),
       () => talk.turns.splice(-4, 1),
       () => talk.turns.splice(2, 1, replaced(talk.turns[2], "One line", "The line")),
       () => Object.assign(talk, { system: SYSTEM.toUpperCase() }),
@@ -159,6 +165,14 @@ describe.each(Object.keys(HOSTS))("%s", (path) => {
     expect(body.tools).toBeUndefined();
     expect(text.split("One line").length - 1).toBe(600);
   });
+});
+
+test("a long conversation counts as one, and each of its calls once", async () => {
+  const talk = await setUp();
+  for (let step = 0; step < 9; step++) await talk.step([{ calls: [STRINGIFIED] }]);
+  await talk.gateway.stop();
+  const { stdout } = await startCommand(["health", "--json", "--store", talk.gateway.store]).ended;
+  expect(JSON.parse(stdout).models).toMatchObject([{ conversations: 1, repaired: 9, afterRepair: { succeeded: 8 } }]);
 });
 
 test("old calls are healed anew when the tools change", async () => {
