@@ -61,8 +61,9 @@ export class Conversation {
   #messages = "";
   #length = Number.POSITIVE_INFINITY;
 
-  request(): string {
-    if (this.#length > LAST_LENGTH) this.#begin();
+  /** With `fresh`, it is replaced now. */
+  request(fresh = false): string {
+    if (fresh || this.#length > LAST_LENGTH) this.#begin();
     return `${HEAD},"messages":[${this.#messages}]}`;
   }
 

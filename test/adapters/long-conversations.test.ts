@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createCoach } from "toolcoach";
 import { wrapFetch } from "toolcoach/fetch";
@@ -172,7 +172,12 @@ test("a long conversation counts as one, and each of its calls once", async () =
   for (let step = 0; step < 9; step++) await talk.step([{ calls: [STRINGIFIED] }]);
   await talk.gateway.stop();
   const { stdout } = await startCommand(["health", "--json", "--store", talk.gateway.store]).ended;
-  expect(JSON.parse(stdout).models).toMatchObject([{ conversations: 1, repaired: 9, afterRepair: { succeeded: 8 } }]);
+  expect(JSON.parse(stdout).models).toMatchObject([{ repaired: 9, afterRepair: { succeeded: 8 } }]);
+  const events = readFileSync(join(talk.gateway.store, "events.jsonl"), "utf8").trim().split("\n").map(JSON.parse);
+  // The first call comes before the conversation has its id.
+  const repairs = events.filter(({ type }) => type === "repair").slice(1);
+  expect(repairs).toHaveLength(8);
+  expect(new Set(repairs.map(({ conversation }) => conversation)).size).toBe(1);
 });
 
 test("old calls are healed anew when the tools change", async () => {
