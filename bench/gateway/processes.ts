@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 
 export interface Usage {
   readonly cpuMs: number;
+  /** With the buffers that the heap holds. */
   readonly heapBytes: number;
   readonly rssBytes: number;
 }
@@ -20,9 +21,10 @@ const METER = `
   process.on("disconnect", () => process.exit());
   process.on("message", ({ collect }) => {
     const { user, system } = process.cpuUsage();
-    if (collect) gc();
-    const { heapUsed, rss } = process.memoryUsage();
-    process.send({ cpuMs: (user + system) / 1000, heapBytes: heapUsed, rssBytes: rss });
+    // Buffers are freed one collection late.
+    if (collect) gc(), gc();
+    const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
+    process.send({ cpuMs: (user + system) / 1000, heapBytes: heapUsed + arrayBuffers, rssBytes: rss });
   });`;
 
 /** Starts a program that prints its URL when it listens. */

@@ -48,8 +48,6 @@ const markOf = (scope: string) => new Slot(`${scope} mark`).name;
 export class Ledger {
   readonly #backing: Backing;
   readonly #entries = new LRUCache<string, Entry>({ max: MAX_ENTRIES, maxSize: MAX_CHARACTERS });
-  /** By the start of a scope, which bounds their number. */
-  readonly #revisions = new Map<string, number>();
 
   constructor(backing: Backing) {
     this.#backing = backing;
@@ -66,15 +64,14 @@ export class Ledger {
     return known.flatMap((entry) => (entry?.asked ? entry : (loaded[next++] ?? [])));
   }
 
-  /** Changes whenever one of the scope's records is replaced. */
-  revisionOf(scope: string): number {
-    return this.#revisions.get(scope.slice(0, 2)) ?? 0;
+  /** Whether `read` would give these entries again. Like `read`, it keeps them in memory. */
+  holds(entries: readonly Entry[]): boolean {
+    return entries.every((entry) => this.#entries.get(entry.key) === entry);
   }
 
   /** Unlike in the store, the latest record for a key wins: the host is about to continue from that reply. */
   write(scope: string, key: string, record: TurnRecord, shared: boolean): void {
     const text = shared ? writeExact(record) : "";
-    if (this.#entries.peek(key)?.record) this.#revisions.set(scope.slice(0, 2), this.revisionOf(scope) + 1);
     // No other process can settle a record that it cannot read.
     this.#keep({ key, record, shared, guidance: undefined, asked: !shared }, text.length);
     if (!shared) return;

@@ -63,8 +63,9 @@ export function textOf(parts: readonly Part[]): string {
   return text;
 }
 
-export function addCallIds(ids: Set<string>, messages: readonly Message[]): Set<string> {
-  for (const { parts } of messages) for (const part of parts) if (isCall(part)) ids.add(part.id);
+export function callIdsIn(messages: readonly Message[]): string[] {
+  const ids: string[] = [];
+  for (const { parts } of messages) for (const part of parts) if (isCall(part)) ids.push(part.id);
   return ids;
 }
 

@@ -77,19 +77,6 @@ test("large integers and unknown fields survive a rewrite in both directions", a
   ]);
 });
 
-test("in a request that is rewritten, each other field and message keeps its bytes", async () => {
-  const server = await scriptedServer();
-  const bias = '"logit_bias" : {"9": 1.0, "2": -1e0}';
-  const user = '\n  {"role": "user", "content": "caf\\u00e9 \\/ é"} ';
-  const past = { role: "assistant", tool_calls: [{ id: "call_of_old", type: "function", function: STRINGIFIED }] };
-  const body = `{${bias},"tools":${JSON.stringify(CHAT_TOOLS)},"messages":[${user},${JSON.stringify(past)},${user}]}`;
-  await poster(testCoach(), server)("/chat/completions", body);
-  const [sent] = server.requests;
-  expect(sent.body.messages[1].tool_calls[0].function).toEqual(GOOD);
-  expect(sent.text).toContain(bias);
-  expect(sent.text.split(user)).toHaveLength(3);
-});
-
 test("a repaired call carries a marker, which no later request takes to the server", async () => {
   const server = await scriptedServer([{ calls: [STRINGIFIED] }, { calls: [STRINGIFIED] }]);
   const coach = testCoach();

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { request, type ServerResponse } from "node:http";
+import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -21,9 +22,9 @@ const REQUEST = { model: "m", tools: CHAT_TOOLS, messages: OPENING };
 const SSE = { "content-type": "text/event-stream" };
 const run = promisify(execFile);
 
-async function setUp(script = [], flags = []) {
+async function setUp(script = [], flags = [], env = {}) {
   const upstream = await scriptedServer(script);
-  const gateway = await gatewayFor(upstream, flags);
+  const gateway = await gatewayFor(upstream, flags, env);
   const { completions } = new OpenAI({ baseURL: gateway.url, apiKey: "SECRET-key", maxRetries: 0 }).chat;
   return { upstream, gateway, completions };
 }
@@ -98,6 +99,44 @@ test("errors, rate limits, redirects and credentials are relayed as they are", a
     "Bearer SECRET-key",
   ]);
   expect(JSON.stringify(await gateway.stop())).not.toContain("SECRET");
+});
+
+describe("a request that is rewritten", () => {
+  const past = { role: "assistant", tool_calls: [{ id: "call_of_old", type: "function", function: STRINGIFIED }] };
+  const post = (gateway, body) => rawRequest(gateway, { method: "POST", path: "/v1/chat/completions" }, body);
+
+  test("keeps the bytes of each other field and message, in a retry too", async () => {
+    const { upstream, gateway } = await setUp([{ calls: [HOPELESS] }]);
+    const bias = '"logit_bias" : {"9": 1.0, "2": -1e0}';
+    const user = '\n  {"role": "user", "content": "caf\\u00e9 \\/ é"} ';
+    const messages = [user, JSON.stringify(past), user];
+    await post(gateway, `{${bias},"tools":${JSON.stringify(CHAT_TOOLS)},"messages":[${messages}]}`);
+    expect(upstream.requests).toHaveLength(2);
+    for (const { body, text } of upstream.requests) {
+      expect(body.messages[1].tool_calls[0].function).toEqual(GOOD);
+      expect(text).toContain(bias);
+      expect(text.split(user)).toHaveLength(3);
+    }
+  });
+
+  test("may hold millions of values", async () => {
+    const { upstream, gateway } = await setUp([], [], { NODE_OPTIONS: "--max-old-space-size=200" });
+    await post(gateway, JSON.stringify({ ...REQUEST, messages: [...OPENING, past], ids: Array(4_000_000).fill(0) }));
+    expect(upstream.requests[0].body.ids).toHaveLength(4_000_000);
+    expect(upstream.requests[0].body.messages[2].tool_calls[0].function).toEqual(GOOD);
+  });
+});
+
+test("a client that pipelines requests and leaves cancels them all", async () => {
+  const waiting = [];
+  const { gateway } = await setUp(Array(12).fill((response) => void waiting.push(response)));
+  const { host, hostname, port } = new URL(gateway.url);
+  const socket = connect(Number(port), hostname);
+  socket.write(`GET /v1/models HTTP/1.1\r\nHost: ${host}\r\n\r\n`.repeat(12));
+  await vi.waitUntil(() => waiting.length === 12, 20_000);
+  socket.destroy();
+  await vi.waitUntil(() => waiting.every((response) => response.destroyed), 20_000);
+  expect(await gateway.stop()).toMatchObject({ code: 0, stderr: "" });
 });
 
 test("a client that leaves cancels its upstream request, before the answer or during it", async () => {

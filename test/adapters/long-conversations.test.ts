@@ -188,13 +188,34 @@ test("old calls are healed anew when the tools change", async () => {
   expect(callsIn(await talk.checkedStep())[0].input).toEqual({ paths: "é.md" });
 });
 
-test("a reply that is given again, word for word, brings its own attempts", async () => {
-  const talk = await setUp();
-  await talk.checkedSteps(2);
-  await talk.checkedStep([{ text: "Nothing to remove." }]);
-  await talk.checkedSteps(4);
-  const later = talk.turns.splice(3);
-  await talk.step([{ calls: [HOPELESS] }, { text: "Nothing to remove." }]);
-  talk.turns.splice(3, 1, ...later);
-  expect((await talk.step()).sent.text).toContain("was not run");
+describe("a fork that changes what is known of an old turn shows in the longer branch", () => {
+  const PROSE = { text: "Nothing to remove." };
+
+  /** Goes on from the history for a while, lets a fork answer from `kept` turns, and returns the next request. */
+  async function afterFork(talk, kept, replies) {
+    await talk.checkedSteps(4);
+    const branch = [...talk.turns];
+    talk.turns.splice(kept);
+    await talk.step(replies);
+    talk.turns = branch;
+    return (await talk.step()).sent;
+  }
+
+  test.each([
+    ["that the gateway relayed", (talk) => talk.step([PROSE])],
+    ["from elsewhere", (talk) => talk.turns.push([{ role: "assistant", content: PROSE.text }, GO_ON])],
+  ])("by giving again, after a bounce, a reply %s", async (_, reply) => {
+    const talk = await setUp();
+    await talk.checkedSteps(2);
+    await reply(talk);
+    expect((await afterFork(talk, 3, [{ calls: [HOPELESS] }, PROSE])).text).toContain("was not run");
+  });
+
+  test("by ending on a failure that the branch passed over", async () => {
+    const talk = await setUp();
+    await talk.checkedSteps(2);
+    await talk.step(undefined, `ENOENT: no such file or directory\n${OUTPUT}`);
+    talk.turns.push([{ role: "assistant", content: PROSE.text }, GO_ON]);
+    expect(resultsIn(await afterFork(talk, 4))[2].text).toMatch(/.\nENOENT/);
+  });
 });

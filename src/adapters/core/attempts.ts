@@ -1,7 +1,7 @@
 import { render } from "../../../prompts/index.js";
 import { neutralise } from "../../../prompts/neutralise.js";
 import type { TurnRecord } from "../../history/ledger.js";
-import { addCallIds, isSigned, type Message, type Part, type ResultPart } from "../../history/messages.js";
+import { callIdsIn, isSigned, type Message, type Part, type ResultPart } from "../../history/messages.js";
 import { freshId } from "../../history/turns.js";
 import type { Conversation } from "./conversation.js";
 import type { Resumed } from "./resume.js";
@@ -26,8 +26,7 @@ export class Attempts {
   readonly hidden: Message[] = [];
   readonly #conversation: Conversation;
   readonly #request: ModelRequest;
-  readonly #recappedIds: ReadonlySet<string> | undefined;
-  readonly #usedIds = new Set<string>();
+  readonly #usedIds: Set<string>;
   #retriesLeft: number;
   #lastBounces: readonly ResultPart[] = [];
   #shownText = "";
@@ -37,8 +36,7 @@ export class Attempts {
     this.#conversation = conversation;
     this.#request = request;
     this.#retriesLeft = retries;
-    this.#recappedIds = recap?.callIds;
-    for (const messages of [opening, ...turns]) addCallIds(this.#usedIds, messages);
+    this.#usedIds = new Set(callIdsIn(opening.concat(turns.flat())).concat(recap?.callIds ?? []));
   }
 
   /** A reply that is generated again may repeat its ids, and would then be replayed from the other one's record. */
@@ -48,7 +46,7 @@ export class Attempts {
 
   /** The id itself, unless it is missing or already used in this conversation. */
   claimId(id: string): string {
-    const claimed = id === "" || this.#usedIds.has(id) || this.#recappedIds?.has(id) ? freshId(id) : id;
+    const claimed = id === "" || this.#usedIds.has(id) ? freshId(id) : id;
     this.#usedIds.add(claimed);
     return claimed;
   }

@@ -1,7 +1,7 @@
 import { neutralise } from "../../../prompts/neutralise.js";
 import { messageOf } from "../../coach/edge.js";
 import type { Seam, Session } from "../../coach/seam.js";
-import { addCallIds, editParts, isCall, isResult, type Message, textOf, withParts } from "../../history/messages.js";
+import { callIdsIn, editParts, isCall, isResult, type Message, textOf, withParts } from "../../history/messages.js";
 import { WireNames } from "../../history/names.js";
 import { inTextProtocol } from "../../history/protocol.js";
 import { primer } from "../../text/index.js";
@@ -103,11 +103,13 @@ export class Exchange<M> {
 /** Also leaves a recap for the next request. */
 function writeHistory<M>(exchange: Exchange<M>, { conversation, opening, turns, recap, next }: Resumed<M>): M[] {
   const instructed = withInstructions(opening, conversation.session);
-  if (!recap && !next) return exchange.write([...instructed, ...turns.flat()]);
-  const closed = turns.slice(0, next?.turns ?? 0).flat();
+  // In one go, as the text protocol needs.
+  if (!recap && !next) return exchange.write(instructed.concat(turns.flat()));
+  const closedTurns = next?.turns ?? 0;
+  const closed = turns.slice(0, closedTurns).flat();
   const sent = (recap?.sent ?? []).concat(exchange.write(closed));
-  if (next) keepRecap({ ...next, sent, callIds: addCallIds(recap?.callIds ?? new Set(), closed) });
-  return exchange.write(instructed).concat(sent, exchange.write(turns.slice(next?.turns ?? 0).flat()));
+  if (next) keepRecap({ ...next, sent, callIds: (recap?.callIds ?? []).concat(callIdsIn(closed)) });
+  return exchange.write(instructed).concat(sent, exchange.write(turns.slice(closedTurns).flat()));
 }
 
 export interface Opened<M> {

@@ -2,7 +2,7 @@ import type { Entry, Ledger } from "../../history/ledger.js";
 import { isResult, type Message, type Part, textOf } from "../../history/messages.js";
 import { type Anchor, partsOf, splitTurns, Trail, type Turn } from "../../history/turns.js";
 import { Keys } from "./conversation.js";
-import { findRecap, type Naming, type Recap } from "./recap.js";
+import { countSettled, findRecap, type Naming, type Recap } from "./recap.js";
 import type { Format, ModelRequest } from "./types.js";
 
 /** A recap leaves out the last turns: their outcomes are still to be counted, and hosts move cache breakpoints there. */
@@ -59,8 +59,8 @@ export async function locate<M>(
   if (request.id === undefined) trail.add(opening);
 
   const recaps = request.reusesMessages === true && !held;
-  const basis = { tools, foreignTools, stamp: `${keys.scope} ${trail.state} ${ledger.revisionOf(keys.scope)}` };
-  const found = recaps ? findRecap(messages, firstReply, basis) : undefined;
+  const basis = { tools, foreignTools, stamp: `${keys.scope} ${trail.state}` };
+  const found = recaps ? findRecap(messages, firstReply, basis, ledger) : undefined;
   const recap = found && readAt(firstReply + found.given.length)?.role === "assistant" ? found : undefined;
   if (recap) trail = recap.trail.copy();
 
@@ -93,6 +93,8 @@ export async function locate<M>(
     given: messages.slice(firstReply, end),
     trail: closedTrail,
     naming: namingWithin(closed),
+    entries: (recap?.entries ?? []).concat(entries.slice(0, closed)),
+    settled: (recap?.settled ?? 0) + countSettled(entries.slice(0, closed)),
     turns: closed,
   };
   return { keys, opening, turns, entries, trail, naming: namingWithin(entries.length), recap, next };

@@ -1,3 +1,4 @@
+import type { Entry, Ledger } from "../../history/ledger.js";
 import type { Trail } from "../../history/turns.js";
 import type { ModelRequest } from "./types.js";
 
@@ -10,7 +11,7 @@ export interface Naming {
 
 /** Everything besides the turns themselves that decides how they are sent. */
 export interface Basis extends Pick<ModelRequest, "tools" | "foreignTools"> {
-  /** Stands for the conversation's scope, its opening and the state of its records. */
+  /** Stands for the conversation's scope and its opening. */
   readonly stamp: string;
 }
 
@@ -22,8 +23,11 @@ export interface Recap<M> {
   readonly sent: readonly M[];
   readonly trail: Trail;
   readonly naming: Naming | undefined;
-  /** Shared with the recaps that continue this one, so it may come to hold more. */
-  readonly callIds: Set<string>;
+  /** One for each turn. */
+  readonly entries: readonly Entry[];
+  /** How many of them were settled, which is all that can change in one. */
+  readonly settled: number;
+  readonly callIds: readonly string[];
 }
 
 /** By the first reply, so that a recap goes when the adapter lets go of the conversation. */
@@ -39,11 +43,23 @@ function sameBasis(a: Basis, b: Basis): boolean {
   );
 }
 
-/** A recap of the messages that begin at `firstReply`, if they are the very objects that it was made from. */
-export function findRecap<M>(messages: readonly M[], firstReply: number, basis: Basis): Recap<M> | undefined {
+export const countSettled = (entries: readonly Entry[]): number =>
+  entries.reduce((count, { guidance }) => (guidance ? count + 1 : count), 0);
+
+/** A recap of the messages that begin at `firstReply`, if nothing that it was made from has changed. */
+export function findRecap<M>(
+  messages: readonly M[],
+  firstReply: number,
+  basis: Basis,
+  ledger: Ledger,
+): Recap<M> | undefined {
   const recap = recaps.get(messages[firstReply] as object) as Recap<M> | undefined;
   const holds =
-    recap && sameBasis(recap.basis, basis) && recap.given.every((message, at) => message === messages[firstReply + at]);
+    recap &&
+    sameBasis(recap.basis, basis) &&
+    recap.given.every((message, at) => message === messages[firstReply + at]) &&
+    ledger.holds(recap.entries) &&
+    countSettled(recap.entries) === recap.settled;
   return holds ? recap : undefined;
 }
 

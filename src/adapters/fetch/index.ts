@@ -3,6 +3,7 @@ import { exceedsBytes, LIMITS } from "../../limits.js";
 import { retriesOf } from "../core/index.js";
 import { type Answer, readBody } from "./body.js";
 import { errorResponse, requestTooLarge, UpstreamError } from "./errors.js";
+import { parseWhole } from "./parsed-body.js";
 import { CONVERSATION_HEADER, carriesHistory, IDEMPOTENCY_HEADER, type Outcome, relay } from "./relay.js";
 import type { Relayed } from "./relay-stream.js";
 
@@ -83,7 +84,7 @@ export function wrapFetch(coach: Coach, options: FetchOptions = {}): typeof fetc
     };
     const aborted = () => (init?.signal ?? request?.signal)?.aborted === true;
     try {
-      return responseOf(await relay(seam, { url, body, conversationId, aborted, send }, settings));
+      return responseOf(await relay(seam, { url, body, conversationId, parse: parseWhole, aborted, send }, settings));
     } catch (error) {
       if (error instanceof UpstreamError) return errorResponse(error.message, error.status);
       throw error;

@@ -1,4 +1,5 @@
 import { isRecord } from "../../../registry/index.js";
+import { mayLoseDigits, writeExact } from "../../history/exact-json.js";
 import type { Tool } from "../../repair/types.js";
 import type { Exchange, Format, ModelRequest, ShownCall } from "../core/index.js";
 import type { EventWriter, ServerEvent } from "./events.js";
@@ -58,10 +59,20 @@ export function withAdded(tools: Json[], added: readonly Json[]): Json[] {
   return [...tools.filter((tool) => !latest.has(tool.name)), ...latest.values()];
 }
 
+const plainSchemas = new WeakMap<Json, Json>();
+
+/** A validator needs a schema's bounds as doubles. The same schema gives the same object, as a recap requires. */
+function withPlainNumbers(schema: Json): Json {
+  if (!mayLoseDigits(schema)) return schema;
+  const plain = plainSchemas.get(schema) ?? JSON.parse(writeExact(schema));
+  plainSchemas.set(schema, plain);
+  return plain;
+}
+
 export function functionTool({ name, description }: Json, schema: unknown): Tool {
   return {
     name: string(name),
     description: string(description),
-    inputSchema: isRecord(schema) ? schema : ANY_ARGUMENTS,
+    inputSchema: isRecord(schema) ? withPlainNumbers(schema) : ANY_ARGUMENTS,
   };
 }

@@ -80,12 +80,12 @@ export async function relay<A extends Answer>(
   const [, route = "", sideRoute] = MODEL_PATH.exec(outgoing.url.pathname) ?? [];
   const protocol = sideRoute === undefined ? PROTOCOLS[route] : undefined;
   const { body, exchange, streaming = false } = await rewrite(seam, protocol, outgoing, options.retries);
-  const { send, aborted } = outgoing;
+  const { send, parse, aborted } = outgoing;
   const answer = await send(body, false);
   if (!protocol || !exchange || !hasReply(answer)) return { answer };
 
   const context = { exchange, marker: options.marker ? markerOf : () => ({}) };
-  const retry = () => send(furtherBody(protocol, body, exchange), true);
+  const retry = () => send(furtherBody(protocol, parse(body, true), exchange), true);
   if (!isEventStream(answer, streaming)) return relayWhole(answer, protocol, context, retry);
   return { answer, stream: relayStream(answer, { protocol, context, aborted, retry }) };
 }

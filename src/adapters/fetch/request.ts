@@ -1,10 +1,7 @@
 import type { Seam } from "../../coach/seam.js";
-import { mayLoseDigits, writeExact } from "../../history/exact-json.js";
 import { type Exchange, openExchange } from "../core/index.js";
-import { type Json, parseRecord, record, string } from "./json.js";
-import { withoutMarkers } from "./marker.js";
-import { type PiecedBody, readPieces } from "./pieces/read.js";
-import { writePieces } from "./pieces/write.js";
+import { type Json, record, string } from "./json.js";
+import { type BodyParser, type ParsedBody, unmarked } from "./parsed-body.js";
 import type { Protocol } from "./protocol.js";
 import { withWireTools } from "./tools.js";
 
@@ -13,22 +10,15 @@ export interface Incoming {
   readonly url: URL;
   readonly body: string | Buffer;
   readonly conversationId: string | undefined;
-  /** A `readPieces` that remembers earlier bodies. */
-  readonly parse?: (bytes: Buffer) => PiecedBody | undefined;
+  readonly parse: BodyParser;
 }
 
-/** Only the body's text outlives this step: a parsed history for every open stream would burden the collector. */
+/** It holds no parsed history, since one for every open stream would burden the collector. */
 export interface Rewritten {
   readonly body: string | Buffer;
   /** Absent when the answer passes through untouched. */
   readonly exchange?: Exchange<Json>;
   readonly streaming?: boolean;
-}
-
-function unmarked(body: string | Buffer): string | Buffer {
-  const received = body.toString();
-  const text = withoutMarkers(received);
-  return text === received ? body : text;
 }
 
 /** With no `protocol`, only the markers are removed. What needs no change stays as it is, byte for byte. */
@@ -38,16 +28,12 @@ export async function rewrite(
   incoming: Incoming,
   retries: number,
 ): Promise<Rewritten> {
-  const { body: given, parse = readPieces } = incoming;
-  const pieced = protocol && seam.enabled ? parse(typeof given === "string" ? Buffer.from(given) : given) : undefined;
-  const unchanged = () => (pieced?.pieces.some(({ marked }) => marked) === false ? given : unmarked(given));
+  if (!protocol || !seam.enabled) return { body: unmarked(incoming.body) };
+  const { json: body, reused, write } = incoming.parse(incoming.body, false);
+  const reading = body?.tools ? protocol.read(body) : undefined;
+  if (!body || !reading) return { body: write(body) };
 
-  const body = pieced?.json;
-  const reading = body?.tools ? protocol?.read(body) : undefined;
-  if (!protocol || !pieced || !body || !reading) return { body: unchanged() };
-
-  // A validator needs a schema's bounds as plain numbers.
-  const { known, foreign } = protocol.tools(mayLoseDigits(body.tools) ? record(JSON.parse(given.toString())) : body);
+  const { known, foreign } = protocol.tools(body);
   const streaming = body.stream === true;
   const request = {
     model: string(body.model) || "unknown",
@@ -58,25 +44,22 @@ export async function rewrite(
     streaming,
     proseOnly: reading.proseOnly,
     held: reading.held,
-    reusesMessages: incoming.parse !== undefined,
+    reusesMessages: reused,
   };
   const opened = await openExchange(seam, protocol.format, request, reading.messages, {
     retries: reading.several ? 0 : retries,
   });
-  if (!opened) return { body: unchanged() };
+  if (!opened) return { body: write(body) };
 
   const { exchange, messages } = opened;
   const continued = exchange.previous === undefined ? undefined : protocol.withPrevious?.(body, exchange.previous);
   const base = withWireTools(continued ?? body, exchange);
   const sent = messages === reading.messages ? base : protocol.withMessages(base, messages);
-  if (sent === body) return { body: unchanged(), exchange, streaming };
-  const written = writePieces(pieced, sent);
-  // A `fetch` further down may expect the text that its client sends.
-  return { body: typeof given === "string" ? written.toString() : written, exchange, streaming };
+  return { body: write(sent), exchange, streaming };
 }
 
 /** The body of the first request, with the attempts so far and their bounces after its messages. */
-export function furtherBody(protocol: Protocol, first: string | Buffer, exchange: Exchange<Json>): string {
-  const body = record(parseRecord(first.toString()));
-  return writeExact(protocol.withMessages(body, exchange.further(protocol.read(body)?.messages ?? [])));
+export function furtherBody(protocol: Protocol, first: ParsedBody, exchange: Exchange<Json>): string | Buffer {
+  const body = record(first.json);
+  return first.write(protocol.withMessages(body, exchange.further(protocol.read(body)?.messages ?? [])));
 }

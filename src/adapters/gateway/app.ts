@@ -20,7 +20,7 @@ import type { Relayed } from "../fetch/relay-stream.js";
 import { nextBatch } from "./batch.js";
 import { createGuard } from "./guard.js";
 import { endToEnd } from "./headers.js";
-import { createBodyReader } from "./recent-bodies.js";
+import { createBodyParser } from "./recent-bodies.js";
 import { type Received, sendUpstream } from "./send.js";
 import { API_PREFIX, targetOf } from "./upstream.js";
 
@@ -39,6 +39,7 @@ async function pump(relayed: Relayed, outgoing: ServerResponse): Promise<void> {
   const slow = setTimeout(() => outgoing.flushHeaders(), HEADER_DELAY_MS);
   let piece = await relayed.next().finally(() => clearTimeout(slow));
   for (; !piece.last; piece = await relayed.next()) {
+    // If the client leaves instead, this waits for ever and is collected: the upstream request has been cancelled.
     if (!outgoing.write(piece.text)) await once(outgoing, "drain");
   }
   outgoing.end(piece.text);
@@ -56,7 +57,7 @@ async function deliver({ answer, whole, stream }: Outcome<Received>, outgoing: S
 
 export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindings: HttpBindings }> {
   const refusalOf = createGuard(options.ownHosts);
-  const parse = createBodyReader();
+  const parse = createBodyParser();
   const app = new Hono<{ Bindings: HttpBindings }>();
 
   app.all("*", async ({ req, env: { incoming, outgoing } }) => {
@@ -84,7 +85,7 @@ export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindi
 
     const conversationId = incoming.headers[CONVERSATION_HEADER]?.toString() || undefined;
     const outcome = carriesHistory(method, url)
-      ? await relay(seam, { url, body, conversationId, parse, aborted: () => outgoing.destroyed, send }, options)
+      ? await relay(seam, { url, body, conversationId, parse, aborted: () => incoming.socket.destroyed, send }, options)
       : { answer: await send(body, false) };
     // A body that breaks off breaks the client's connection too.
     deliver(outcome, outgoing).catch(() => outgoing.destroy());

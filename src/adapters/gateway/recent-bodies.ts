@@ -1,11 +1,11 @@
 import { crc32 } from "node:zlib";
 import { LRUCache } from "lru-cache";
-import { type PiecedBody, placedFields, readPieces } from "../fetch/pieces/read.js";
+import { type BodyParser, parseWhole } from "../fetch/parsed-body.js";
+import { type PiecedBody, placedFields, readPieces, weightOf } from "./pieces/read.js";
+import { writePieces } from "./pieces/write.js";
 
 const MAX_BODIES = 256;
-const MAX_BYTES = 32 * 1024 * 1024;
-/** What a parsed piece takes besides its text. */
-const PIECE_BYTES = 200;
+const MAX_BYTES = 64 * 1024 * 1024;
 const STEP_BYTES = 4096;
 /** Hosts move their cache breakpoints among this many of the last messages. */
 const UNSETTLED_MESSAGES = 3;
@@ -29,14 +29,15 @@ function lastingLength(body: PiecedBody): number {
     .reduce((end, { length }) => end - length, at + list.start + list.length);
 }
 
-function sizeOf({ bytes, pieces }: PiecedBody): number {
-  return pieces.reduce((size, { list }) => size + PIECE_BYTES * (1 + (list?.pieces.length ?? 0)), bytes.length);
-}
-
 /** Keeps each conversation's latest request, since the next one repeats it, and parses only what is new. */
-export function createBodyReader(): (bytes: Buffer) => PiecedBody | undefined {
-  const recent = new LRUCache<number, PiecedBody>({ max: MAX_BODIES, maxSize: MAX_BYTES, sizeCalculation: sizeOf });
-  return function read(bytes) {
+export function createBodyParser(): BodyParser {
+  const recent = new LRUCache<number, PiecedBody>({
+    max: MAX_BODIES,
+    maxSize: MAX_BYTES,
+    sizeCalculation: (body) => body.bytes.length + weightOf(body),
+  });
+
+  function readAndKeep(bytes: Buffer): PiecedBody | undefined {
     const openings = openingsOf(bytes);
     const known = openings.findLast((opening) => recent.has(opening));
     const body = readPieces(bytes, known === undefined ? undefined : recent.get(known));
@@ -45,5 +46,15 @@ export function createBodyReader(): (bytes: Buffer) => PiecedBody | undefined {
     if (known !== undefined) recent.delete(known);
     recent.set(key, body);
     return body;
+  }
+
+  return function parse(given, again) {
+    const bytes = typeof given === "string" ? Buffer.from(given) : given;
+    const body = again ? readPieces(bytes) : readAndKeep(bytes);
+    if (!body) return parseWhole(given);
+    const { json, pieces } = body;
+    const marked = pieces.some((piece) => piece.marked);
+    const write = (edited = json) => (edited === json && !marked ? given : writePieces(body, edited));
+    return { json, reused: true, write };
   };
 }

@@ -39,7 +39,9 @@ export function sendUpstream(
   client: ServerResponse,
 ): Promise<Received> {
   return new Promise((resolve, reject) => {
-    if (client.destroyed) throw new UpstreamError("The client has left.");
+    // Not the response's own events, which a pipelined request lacks until its turn comes.
+    const { socket } = client.req;
+    if (socket.destroyed) throw new UpstreamError("The client has left.");
     let response: IncomingMessage | undefined;
     const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options, (answer) => {
       response = answer;
@@ -50,9 +52,9 @@ export function sendUpstream(
     request.on("timeout", () => (response ?? request).destroy(UpstreamError.silent()));
     request.on("error", reject);
     const cancel = () => client.writableFinished || request.destroy();
-    client.on("close", cancel);
+    socket.setMaxListeners(0).on("close", cancel);
     request.on("close", () => {
-      client.off("close", cancel);
+      socket.off("close", cancel);
       // An answer that switches protocols ends the request with no error.
       if (!response) reject(new UpstreamError("The upstream server gave no HTTP answer."));
     });

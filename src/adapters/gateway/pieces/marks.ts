@@ -31,15 +31,16 @@ export function nextMark(bytes: Buffer, from: number): number {
   return at;
 }
 
-/** The comma or closer that ends the item or field at `from`. */
-export function endOfPiece(bytes: Buffer, from: number): number {
+/** Finds the comma or closer that ends the item or field at `from`, and counts the marks on the way. */
+export function measurePiece(bytes: Buffer, from: number): { end: number; marks: number } {
   let depth = 0;
-  let at = nextMark(bytes, from);
-  for (; at < bytes.length; at = nextMark(bytes, at + 1)) {
-    const mark = bytes[at];
+  let marks = 0;
+  let end = nextMark(bytes, from);
+  for (; end < bytes.length; end = nextMark(bytes, end + 1), marks++) {
+    const mark = bytes[end];
     if (mark === OPEN_LIST || mark === OPEN_OBJECT) depth++;
     else if (depth === 0) break;
     else if (mark !== COMMA) depth--;
   }
-  return at;
+  return { end, marks };
 }

@@ -1,5 +1,5 @@
 import { writeExact } from "../../../history/exact-json.js";
-import type { Json } from "../json.js";
+import type { Json } from "../../fetch/json.js";
 import { type Piece, type PiecedBody, placedFields } from "./read.js";
 
 /** Stretches of the body's bytes, and new text between them. */

@@ -1,13 +1,24 @@
 import { put } from "../../../../registry/index.js";
 import { parseExact } from "../../../history/exact-json.js";
-import { type Json, parseRecord } from "../json.js";
-import { withoutMarkers } from "../marker.js";
-import { CLOSE_LIST, CLOSE_OBJECT, COMMA, endOfPiece, nextMark, OPEN_LIST, OPEN_OBJECT, skipBlanks } from "./marks.js";
+import { type Json, parseRecord } from "../../fetch/json.js";
+import { withoutMarkers } from "../../fetch/marker.js";
+import {
+  CLOSE_LIST,
+  CLOSE_OBJECT,
+  COMMA,
+  measurePiece,
+  nextMark,
+  OPEN_LIST,
+  OPEN_OBJECT,
+  skipBlanks,
+} from "./marks.js";
 
 /** What stands between two commas of a body, or of one of its lists. */
 export interface Piece {
   /** In bytes, with the blanks around it. */
   readonly length: number;
+  /** Roughly the bytes of memory that it takes. */
+  readonly weight: number;
   readonly value: unknown;
   /** Its bytes hold a repair marker, which `value` lacks. */
   readonly marked: boolean;
@@ -39,11 +50,17 @@ type Earlier<P extends Piece> = Run<P> & { readonly bytes: Buffer };
 
 const NONE: Earlier<never> = { bytes: Buffer.alloc(0), start: 0, length: 0, pieces: [] };
 
+/** A piece costs far more than a value that `JSON.parse` makes, so their number is bounded. */
+const [MAX_FIELDS, MAX_ITEMS] = [64, 10_000];
+const [PIECE_BYTES, MARK_BYTES] = [100, 32];
+
+export const weightOf = ({ pieces }: Run<Piece>): number => pieces.reduce((sum, { weight }) => sum + weight, 0);
+
 function repeats(bytes: Buffer, at: number, earlier: Buffer, from: number, length: number): boolean {
   return at + length <= bytes.length && bytes.compare(earlier, from, from + length, at, at + length) === 0;
 }
 
-/** Takes over each piece whose bytes are those of the earlier run's in the same position. Undefined if it is not JSON. */
+/** Takes over each piece whose bytes are those of the earlier run's in the same position. */
 function readRun<P extends Piece>(
   bytes: Buffer,
   start: number,
@@ -64,7 +81,7 @@ function readRun<P extends Piece>(
       (after === COMMA || after === closer) &&
       (onlyGrown || repeats(bytes, at, earlier.bytes, wasAt, was.length));
     const piece = same ? was : readNew(at, was, wasAt);
-    if (!piece) return undefined;
+    if (!piece || pieces.length === (closer === CLOSE_LIST ? MAX_ITEMS : MAX_FIELDS)) return undefined;
     pieces.push(piece);
     onlyGrown &&= piece === was;
     wasAt += (was?.length ?? 0) + 1;
@@ -73,28 +90,32 @@ function readRun<P extends Piece>(
   }
 }
 
-function readItem(bytes: Buffer, at: number, before = "", after = ""): Piece | undefined {
-  const end = endOfPiece(bytes, at);
-  const text = before + bytes.toString("utf8", at, end) + after;
+/** `asJson` makes a whole JSON text of the piece's. */
+function readPiece(bytes: Buffer, at: number, asJson = (text: string) => text): Piece | undefined {
+  const { end, marks } = measurePiece(bytes, at);
+  const text = asJson(bytes.toString("utf8", at, end));
   const unmarked = withoutMarkers(text);
   const value = parseExact(unmarked);
-  return value === undefined ? undefined : { length: end - at, value, marked: unmarked !== text };
+  if (value === undefined) return undefined;
+  const length = end - at;
+  return { length, weight: PIECE_BYTES + length + marks * MARK_BYTES, value, marked: unmarked !== text };
 }
 
 function readField(bytes: Buffer, at: number, earlierList: Earlier<Piece>): Field | undefined {
   const mark = nextMark(bytes, at);
   if (bytes[mark] !== OPEN_LIST) {
-    const piece = readItem(bytes, at, "{", "}");
+    const piece = readPiece(bytes, at, (text) => `{${text}}`);
     const [key, value] = Object.entries(piece?.value ?? {})[0] ?? [];
     return piece && (key !== undefined || piece.marked) ? { ...piece, key, value } : undefined;
   }
 
   const [key] = Object.keys(parseRecord(`{${bytes.toString("utf8", at, mark)}[]}`) ?? {});
   if (key === undefined) return undefined;
-  const run = readRun(bytes, mark + 1, CLOSE_LIST, earlierList, (itemAt) => readItem(bytes, itemAt));
+  const run = readRun(bytes, mark + 1, CLOSE_LIST, earlierList, (itemAt) => readPiece(bytes, itemAt));
   if (!run) return undefined;
   return {
     length: skipBlanks(bytes, run.start + run.length + 1) - at,
+    weight: weightOf(run),
     value: run.pieces.map(({ value }) => value),
     marked: run.pieces.some(({ marked }) => marked),
     key,
@@ -103,8 +124,8 @@ function readField(bytes: Buffer, at: number, earlierList: Earlier<Piece>): Fiel
 }
 
 /**
- * What `JSON.parse` makes of a JSON object, less its repair markers. Undefined for anything else. Whatever `earlier`
- * is, the result is the same: it only saves parsing what the two have in common, and lends those values.
+ * What `JSON.parse` makes of a JSON object, less its repair markers. Undefined for anything else, and for one of too
+ * many pieces. `earlier` changes no result: it only lends the values of the pieces that the two have in common.
  */
 export function readPieces(bytes: Buffer, earlier?: PiecedBody): PiecedBody | undefined {
   const open = skipBlanks(bytes, 0);
