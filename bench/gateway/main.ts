@@ -12,16 +12,15 @@ const TARGET_GROWTH = 0.1;
 const ROUND_REQUESTS = 11 * STREAMS;
 const WARM_UP_REQUESTS = 4 * ROUND_REQUESTS;
 const MEMORY_SAMPLES = 10;
-const [HONO, PIPED] = ["Hono's proxy", "piped proxy"];
 
-/** `heldTo` names the proxies against which the target applies. The other ratios show where the gateway's speed ends. */
-const CASES = [
-  { title: "An event every 20 ms", gapMs: 20, heldTo: [HONO, PIPED] },
-  { title: "An event every 2 ms", gapMs: 2, heldTo: [HONO, PIPED] },
-  { title: "Each reply in one write", gapMs: 0, heldTo: [HONO] },
-  { title: "An event every 2 ms, and every history new", gapMs: 2, fresh: true, heldTo: [] },
-  { title: "Each reply in one write, and every history new", gapMs: 0, fresh: true, heldTo: [] as string[] },
-];
+/** The target is for conversations that go on. The fresh cases show what the gateway costs without its cache. */
+const CASES: Record<string, Traffic> = {
+  "An event every 20 ms": { gapMs: 20 },
+  "An event every 2 ms": { gapMs: 2 },
+  "Each reply in one write": { gapMs: 0 },
+  "An event every 2 ms, and every history new": { gapMs: 2, fresh: true },
+  "Each reply in one write, and every history new": { gapMs: 0, fresh: true },
+};
 
 const { values: flags } = parseArgs({
   options: {
@@ -55,7 +54,7 @@ async function throughput(gateway: Server, baselines: Record<string, Server>): P
   }));
   for (const { load } of contenders) await load.run(WARM_UP_REQUESTS, { gapMs: 2 });
   let met = true;
-  for (const { title, heldTo, ...traffic } of CASES) {
+  for (const [title, traffic] of Object.entries(CASES)) {
     const tallies = contenders.map((contender) => ({ contender, rates: [] as number[], costs: [] as number[] }));
     for (let count = 0; count < Number(flags.rounds); count++) {
       for (const { contender, rates, costs } of tallies) {
@@ -70,11 +69,10 @@ async function throughput(gateway: Server, baselines: Record<string, Server>): P
     for (const { contender, rates, costs } of tallies) {
       const ratio = median(rates.map((rate, index) => (gatewayRates[index] ?? 0) / rate));
       const figures = `${median(rates).toFixed(0).padStart(5)} requests/s, ${median(costs).toFixed(2)} ms of CPU each`;
-      const held = heldTo.includes(contender.name);
-      const target = held ? `target ${TARGET_RATIO}x` : "not checked";
+      const target = traffic.fresh ? "not checked" : `target ${TARGET_RATIO}x`;
       const verdict = rates === gatewayRates ? "" : `; the gateway has ${ratio.toFixed(2)}x (${target})`;
       console.log(`  ${contender.name.padEnd(12)} ${figures}${verdict}`);
-      met &&= !held || ratio >= TARGET_RATIO;
+      if (!traffic.fresh) met &&= ratio >= TARGET_RATIO;
     }
   }
   if (contenders[0]?.load.repaired === 0)
@@ -120,8 +118,8 @@ try {
   const fast =
     Number(flags.rounds) === 0 ||
     (await throughput(await serve("throughput"), {
-      [HONO]: await start("hono-proxy.ts", [url]),
-      [PIPED]: await start("piped-proxy.ts", [url]),
+      "Hono's proxy": await start("hono-proxy.ts", [url]),
+      "piped proxy": await start("piped-proxy.ts", [url]),
     }));
   const flat = Number(flags.requests) === 0 || (await memory(await serve("memory")));
   if (flags.check && !(fast && flat)) process.exitCode = 1;
