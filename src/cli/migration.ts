@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { hostname } from "node:os";
 import { defaultStoreFolder, documentFileIn, fileStore, memoFilesIn } from "../../store/file/index.js";
 import { batchOf, nameOf, type Profile, partsOf, profileId, recordOf, type Store } from "../../store/index.js";
-import { bounded, digest } from "../coach/identity.js";
+import { bounded, digest } from "../counters/profile-key.js";
 import type { StoreFlags } from "./shared/flags.js";
 import { openStore } from "./shared/open-store.js";
 

@@ -1,13 +1,13 @@
+import { Conversations } from "../conversation/conversations.js";
+import { createInternals } from "../conversation/create-internals.js";
+import type { CoachInternals } from "../conversation/internals.js";
+import { type Conversation, createConversation } from "../conversation/own-loop.js";
 import { buildHealth, type Health } from "../health/index.js";
 import { createToolset } from "../repair/toolset.js";
 import type { Tool } from "../repair/types.js";
-import { syllabusOf } from "../teaching/index.js";
+import { lessonCatalogueOf } from "../teaching/index.js";
 import { createContext } from "./context.js";
-import { type Conversation, createConversation } from "./conversation.js";
-import { createSeam } from "./create-seam.js";
-import { Dialogues } from "./dialogues.js";
 import type { CoachOptions } from "./options.js";
-import type { Seam } from "./seam.js";
 
 export interface ConversationOptions {
   readonly model: string;
@@ -28,7 +28,7 @@ export interface Coach {
 }
 
 /** A registered symbol, so that an adapter from a second copy of the package still finds it. */
-const SEAM = Symbol.for("toolcoach.seam");
+const INTERNALS = Symbol.for("toolcoach.seam");
 
 /**
  * Repairs tool calls, teaches each model to stop needing that, and counts both.
@@ -42,32 +42,32 @@ const SEAM = Symbol.for("toolcoach.seam");
  */
 export function createCoach(options: CoachOptions = {}): Coach {
   const context = createContext(options);
-  const { books, memos, telemetry, link } = context;
-  const dialogues = new Dialogues(context);
+  const { counters, memos, telemetry, link } = context;
+  const conversations = new Conversations(context);
   const coach: Coach = {
     async conversation({ model, tools, endpoint, id }) {
       if (!Array.isArray(tools)) throw new TypeError("`tools` must be a list of { name, inputSchema }.");
       const toolset = createToolset(tools, context.repairOptions);
-      return createConversation(context, await dialogues.open({ model, tools, endpoint, id }), toolset);
+      return createConversation(context, await conversations.open({ model, tools, endpoint, id }), toolset);
     },
     async health() {
-      const profiles = await books.profiles();
+      const profiles = await counters.profiles();
       // Each profile is judged by the policy that it was taught under, as the command does.
-      const syllabus = syllabusOf(context.catalogue);
-      return buildHealth(profiles, { now: context.now(), syllabus, modes: context.catalogue.modes.keys() });
+      const lessonCatalogue = lessonCatalogueOf(context.catalogue);
+      return buildHealth(profiles, { now: context.now(), lessonCatalogue, modes: context.catalogue.modes.keys() });
     },
     async close() {
-      await Promise.all([books.close(), memos.close()]);
+      await Promise.all([counters.close(), memos.close()]);
       telemetry.close();
       await link.patiently(async (store) => store.close?.());
     },
   };
-  return Object.defineProperty(coach, SEAM, { value: createSeam(context, dialogues) });
+  return Object.defineProperty(coach, INTERNALS, { value: createInternals(context, conversations) });
 }
 
 /** What the adapters and the command use. It is no part of the public API. */
-export function seamOf(coach: Coach): Seam {
-  const seam: Seam | undefined = Reflect.get(Object(coach), SEAM);
-  if (!seam) throw new TypeError("Expected a coach from createCoach().");
-  return seam;
+export function internalsOf(coach: Coach): CoachInternals {
+  const internals: CoachInternals | undefined = Reflect.get(Object(coach), INTERNALS);
+  if (!internals) throw new TypeError("Expected a coach from createCoach().");
+  return internals;
 }

@@ -1,10 +1,8 @@
 import type { Store } from "../../store/index.js";
+import { type Settings, TEXT_CALL_MODES, type TextCallMode } from "../conversation/context.js";
 import type { RepairOptions } from "../repair/types.js";
 import { completePolicy, type FailureKind, type Policy } from "../teaching/index.js";
 import type { EventListener } from "../telemetry/index.js";
-
-const TEXT_CALL_MODES = ["off", "extract", "protocol"] as const;
-export type TextCallMode = (typeof TEXT_CALL_MODES)[number];
 
 export interface CoachOptions extends RepairOptions {
   /** A folder or a `Store`. Default: `TOOLCOACH_STORE`, else the user's state folder. */
@@ -32,20 +30,6 @@ export interface CoachOptions extends RepairOptions {
   readonly rules?: boolean | undefined;
   /** A file for the event log, or false for none. Default: `events.jsonl` in the store, if that is a folder. */
   readonly eventLog?: boolean | string | undefined;
-}
-
-export interface Settings {
-  readonly policy: Policy;
-  readonly enabled: boolean;
-  readonly repair: boolean;
-  readonly notes: boolean;
-  readonly rules: boolean;
-  readonly eventLog: boolean;
-  readonly debug: boolean;
-  readonly suspectNotes: boolean;
-  readonly failures: readonly FailureKind[];
-  /** Undefined leaves it to the probe's verdict. */
-  textCallsOf(model: string): TextCallMode | undefined;
 }
 
 /** Undefined for a variable that is unset or empty. */

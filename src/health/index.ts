@@ -1,5 +1,5 @@
 import { type Profile, profileId } from "../../store/index.js";
-import type { Syllabus } from "../teaching/index.js";
+import type { LessonCatalogue } from "../teaching/index.js";
 import { heaviestFirst } from "./counts.js";
 import { findingsOf } from "./findings/index.js";
 import { modelHealth } from "./model.js";
@@ -11,15 +11,15 @@ export type { Finding, Health, ModelHealth } from "./types.js";
 
 export interface HealthContext {
   readonly now: number;
-  readonly syllabus: Syllabus;
+  readonly lessonCatalogue: LessonCatalogue;
   /** The name of every mode in the catalogue. */
   readonly modes: Iterable<string>;
 }
 
 /** What `coach.health()` and `toolcoach health --json` give. Pure, and linear in the profiles' rows. */
-export function buildHealth(profiles: readonly Profile[], { now, syllabus, modes }: HealthContext): Health {
+export function buildHealth(profiles: readonly Profile[], { now, lessonCatalogue, modes }: HealthContext): Health {
   const models = heaviestFirst(
-    profiles.map((profile) => modelHealth(profile, syllabus, now)),
+    profiles.map((profile) => modelHealth(profile, lessonCatalogue, now)),
     ({ calls }) => calls,
     profileId,
   );

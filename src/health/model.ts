@@ -1,5 +1,5 @@
 import { DAY_MS, type Profile, rowOf, rowsOf, subjectsOf } from "../../store/index.js";
-import { isSilenced, probeOf, promptBlock, rulesOf, type Syllabus } from "../teaching/index.js";
+import { isSilenced, type LessonCatalogue, probeOf, promptBlock, rulesOf } from "../teaching/index.js";
 import { faultsIn, groupBy, heaviestFirst, outcomesOf } from "./counts.js";
 import type { ModeHealth, ModelHealth, ToolHealth, UnrepairedShape } from "./types.js";
 
@@ -12,9 +12,9 @@ function daily<Cells, Counts>(
     .sort((a, b) => a.day - b.day);
 }
 
-function modesOf(profile: Profile, syllabus: Syllabus, now: number): ModeHealth[] {
+function modesOf(profile: Profile, lessonCatalogue: LessonCatalogue, now: number): ModeHealth[] {
   const rules = new Map(
-    rulesOf(profile, syllabus, now).map(({ mode, rule, verdict, ...ruleDetail }) => [
+    rulesOf(profile, lessonCatalogue, now).map(({ mode, rule, verdict, ...ruleDetail }) => [
       mode,
       { rule, verdict, ruleDetail },
     ]),
@@ -81,13 +81,13 @@ function unrepairedOf(profile: Profile): UnrepairedShape[] {
   );
 }
 
-export function modelHealth(profile: Profile, syllabus: Syllabus, now: number): ModelHealth {
+export function modelHealth(profile: Profile, lessonCatalogue: LessonCatalogue, now: number): ModelHealth {
   const { host, endpoint, model } = profile;
   const total = rowOf(profile, "total");
   const { repaired = 0, repairedSucceeded = 0, repairedFailed = 0, retry = 0 } = total;
   const { recovered = 0, unrecovered = 0, escalations = 0, textLeak = 0, textParsed = 0, textParseFailure = 0 } = total;
   const { conversations = 0, ruledConversations = 0, ruleChars = 0, notes = 0, noteChars = 0 } = total;
-  const block = promptBlock(profile, syllabus, now);
+  const block = promptBlock(profile, lessonCatalogue, now);
   return {
     host,
     endpoint,
@@ -101,7 +101,7 @@ export function modelHealth(profile: Profile, syllabus: Syllabus, now: number): 
     textCalls: { leaked: textLeak, parsed: textParsed, failed: textParseFailure },
     probe: probeOf(profile) ?? null,
     teaching: { block, conversations, ruledConversations, ruleChars, notes, noteChars },
-    modes: modesOf(profile, syllabus, now),
+    modes: modesOf(profile, lessonCatalogue, now),
     tools: toolsOf(profile),
     unrepaired: unrepairedOf(profile),
     days: daily(rowsOf(profile, "day"), outcomesOf),

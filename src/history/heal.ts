@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
 import { isRecord } from "../../registry/index.js";
 import { argumentsText } from "../repair/arguments-text.js";
+import { writeExact } from "../repair/syntax/exact-json.js";
 import { parseNatively } from "../repair/syntax/native.js";
 import type { JudgeOptions, KnownTool, Toolset } from "../repair/types.js";
-import { writeExact } from "./exact-json.js";
 import { type CallPart, editParts, isCall, isSigned, type Message } from "./messages.js";
 import { partsOf } from "./turns.js";
 

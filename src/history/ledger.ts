@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { parseExact, writeExact } from "./exact-json.js";
+import { parseExact, writeExact } from "../repair/syntax/exact-json.js";
 import type { Message, Part, ResultPart } from "./messages.js";
 import { Slot } from "./sealed.js";
 

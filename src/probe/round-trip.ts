@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { render } from "../../prompts/index.js";
 import type { Fields } from "../../registry/index.js";
-import type { PrimerVariant } from "../coach/seam.js";
+import type { PrimerVariant } from "../conversation/internals.js";
 import type { Runnable, Toolset } from "../repair/types.js";
 import { extractCalls, primer, writeCall, writeResult } from "../text/index.js";
 import type { Chat, ChatReply } from "./chat.js";

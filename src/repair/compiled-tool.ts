@@ -13,12 +13,12 @@ import {
 import { exceedsBytes, LIMITS } from "../limits.js";
 import { describe, describeFields } from "../schema/describe.js";
 import { exampleOf } from "../schema/example.js";
+import { compileScreen } from "../schema/fast-check.js";
 import { fragmentOf } from "../schema/fragment.js";
 import { SchemaGraph } from "../schema/graph.js";
 import { toJsonSchema } from "../schema/json-schema.js";
 import type { SchemaNode } from "../schema/node.js";
 import { normalise } from "../schema/normalise.js";
-import { compileScreen } from "../schema/screen.js";
 import type { Catalogue } from "./catalogue.js";
 import { possibleModesOf } from "./possible-modes.js";
 import type { KnownTool, Tool } from "./types.js";

@@ -11,7 +11,7 @@ import { walk } from "./walk/index.js";
 import { Place } from "./walk/place.js";
 import { OverBudget } from "./walk/walker.js";
 
-export interface Hearing {
+export interface RepairInput {
   readonly call: ToolCall;
   /** What `JSON.parse` made of raw text, if anything. */
   readonly parsed: unknown;
@@ -32,10 +32,11 @@ const wholeCall = (mode: string, sent: string, ran: string, chosen?: string): Ch
   chosen,
 });
 
-const plainOf = ({ call, parsed }: Hearing): unknown => (typeof call.arguments === "string" ? parsed : call.arguments);
+const plainOf = ({ call, parsed }: RepairInput): unknown =>
+  typeof call.arguments === "string" ? parsed : call.arguments;
 
-function judgeValue(value: unknown, earlier: readonly Change[], hearing: Hearing): Judgement {
-  const { call, tool, dispatch, options } = hearing;
+function judgeValue(value: unknown, earlier: readonly Change[], input: RepairInput): Judgement {
+  const { call, tool, dispatch, options } = input;
   const mayRepair = options.repair !== false && !tool.failure;
   const text = typeof call.arguments === "string" ? call.arguments : undefined;
   const settings = {
@@ -43,7 +44,7 @@ function judgeValue(value: unknown, earlier: readonly Change[], hearing: Hearing
     dispatch: mayRepair ? dispatch : NO_MODES,
     text,
     wire: options.wire === true,
-    plain: plainOf(hearing),
+    plain: plainOf(input),
   };
   const root = mayRepair ? tool.root : tool.strict;
   const { result, found } = walk(value, root, settings);
@@ -77,8 +78,8 @@ function judgeValue(value: unknown, earlier: readonly Change[], hearing: Hearing
 }
 
 /** The slow path: reads, repairs and checks arguments that the screen could not pass. */
-export function judgeArguments(hearing: Hearing): Judgement {
-  const { call, parsed, tool, nameModes, options } = hearing;
+export function judgeArguments(input: RepairInput): Judgement {
+  const { call, parsed, tool, nameModes, options } = input;
   const { arguments: sent } = call;
   const changes = nameModes.map((mode) => wholeCall(mode, "name", "name"));
   if (options.writtenAsText) changes.push(wholeCall(textCallExtract.name, "text", "call"));
@@ -96,10 +97,10 @@ export function judgeArguments(hearing: Hearing): Judgement {
   }
 
   try {
-    return judgeValue(reading.value, changes, hearing);
+    return judgeValue(reading.value, changes, input);
   } catch (error) {
     if (!(error instanceof OverBudget)) throw error;
-    const plain = plainOf(hearing);
+    const plain = plainOf(input);
     return tool.strict.accepts(plain) ? runnable(tool, plain, changes) : refused(tool, unjudged(tool.name), changes);
   }
 }

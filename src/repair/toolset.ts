@@ -4,7 +4,7 @@ import { LIMITS } from "../limits.js";
 import { cutOffInName, unjudged, unknownTool } from "./bounce.js";
 import { type Catalogue, catalogueOf } from "./catalogue.js";
 import { type CompiledTool, compileTool } from "./compiled-tool.js";
-import { type Hearing, judgeArguments } from "./judge-arguments.js";
+import { judgeArguments, type RepairInput } from "./judge-arguments.js";
 import { clean, NONE, refused } from "./judgement.js";
 import { hitTokenLimit } from "./read-arguments.js";
 import { resolveName } from "./resolve-name.js";
@@ -70,7 +70,7 @@ class LazyToolset implements Toolset {
       const isCutOff = !call.arguments && hitTokenLimit(call.finishReason);
       return refused(tool, isCutOff ? cutOffInName(name) : unknownTool(name, [...this.offered.keys()]));
     }
-    const hearing = {
+    const input = {
       call,
       parsed,
       tool,
@@ -79,19 +79,19 @@ class LazyToolset implements Toolset {
       options,
     };
     try {
-      return judgeArguments(hearing);
+      return judgeArguments(input);
     } catch (error) {
       this.warn(
         `Repair of a call to "${neutralise(tool.name)}" failed (${error instanceof Error ? error.name : "error"}), so it was only validated. Check any custom modes.`,
       );
-      return this.validateOnly(hearing);
+      return this.validateOnly(input);
     }
   }
 
-  private validateOnly(hearing: Hearing): Judgement {
-    const { tool, options } = hearing;
+  private validateOnly(input: RepairInput): Judgement {
+    const { tool, options } = input;
     try {
-      return judgeArguments({ ...hearing, options: { ...options, repair: false } });
+      return judgeArguments({ ...input, options: { ...options, repair: false } });
     } catch {
       return refused(tool, unjudged(tool.name));
     }

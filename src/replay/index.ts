@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { open } from "node:fs/promises";
 import { neutralise } from "../../prompts/neutralise.js";
 import { isRecord } from "../../registry/index.js";
-import { messageOf } from "../coach/edge.js";
-import type { Seam } from "../coach/seam.js";
+import type { CoachInternals } from "../conversation/internals.js";
 import type { Terminal } from "../health/text/layout.js";
 import type { RepairOptions } from "../repair/types.js";
+import { messageOf } from "../runtime.js";
 import { answerTo } from "./answer.js";
 import { type Entry, entryReader } from "./entry.js";
 import { Fixtures } from "./fixtures.js";
@@ -24,7 +24,7 @@ export interface ReplayOptions {
   readonly terminal: Terminal;
   readonly repair: RepairOptions;
   /** The coach that learns from the calls, if any. */
-  readonly seam: Seam | undefined;
+  readonly internals: CoachInternals | undefined;
 }
 
 const MAX_REPORTED_LINES = 100;
@@ -52,10 +52,10 @@ async function print(text: string): Promise<void> {
 
 /** Replays a file to standard output, and gives the number of lines that could not be read. */
 export async function replay(options: ReplayOptions): Promise<number> {
-  const { file, toolsFile, fixturesFile, json, terminal, repair, seam } = options;
-  if (seam?.enabled === false) throw new Error("--learn cannot count while toolcoach is turned off (`enabled`).");
+  const { file, toolsFile, fixturesFile, json, terminal, repair, internals } = options;
+  if (internals?.enabled === false) throw new Error("--learn cannot count while toolcoach is turned off (`enabled`).");
   const readEntry = await entryReader(toolsFile === undefined ? undefined : await readToolFile(toolsFile));
-  const judge = seam ? learningJudge(seam) : plainJudge(repair);
+  const judge = internals ? learningJudge(internals) : plainJudge(repair);
   // Opened first so that a wrong path fails before a long run, and for appending so that a failed run loses nothing.
   const output = fixturesFile === undefined ? undefined : await open(fixturesFile, "a");
   const fixtures = output && new Fixtures(repair);
@@ -115,8 +115,8 @@ export async function replay(options: ReplayOptions): Promise<number> {
     progress.clear();
     await output?.close();
   }
-  const learnt = (await seam?.saved()) ?? false;
+  const learnt = (await internals?.saved()) ?? false;
   if (!json) await print(summary(tally, { terminal, learnt, fixturesFile }));
-  if (seam && !learnt) throw new Error("The store did not take all of the counts.");
+  if (internals && !learnt) throw new Error("The store did not take all of the counts.");
   return tally.badLines;
 }

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { Seam } from "../coach/seam.js";
+import type { CoachInternals } from "../conversation/internals.js";
 import { createToolset } from "../repair/toolset.js";
 import type { Judgement, JudgeOptions, RepairOptions, ToolCall, Toolset } from "../repair/types.js";
 import { extractCalls } from "../text/index.js";
@@ -48,10 +48,10 @@ export function plainJudge(options: RepairOptions): Judge {
 }
 
 /** Judges and counts. No call is settled, because a recording does not say how the repaired call would have ended. */
-export function learningJudge(seam: Seam): Judge {
+export function learningJudge(coach: CoachInternals): Judge {
   return async (traffic) => {
     const { model, tools, conversation } = traffic;
-    const session = await seam.open({ model, tools, id: conversation, recorded: true });
+    const session = await coach.open({ model, tools, id: conversation, recorded: true });
     return judgeAll(traffic, session.toolset, (call, options) => session.review(call, options).judgement);
   };
 }

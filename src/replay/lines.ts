@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
-import { messageOf } from "../coach/edge.js";
 import { LIMITS } from "../limits.js";
+import { messageOf } from "../runtime.js";
 
 /** A line's text, or why it has none. */
 export type Line = { readonly number: number } & (

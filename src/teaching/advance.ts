@@ -10,8 +10,8 @@ import {
   subjectsOf,
 } from "../../store/index.js";
 import { isRemoved } from "./decisions.js";
-import { enter, isLive, ruleNow } from "./life.js";
-import { policyOf, type Syllabus } from "./policy.js";
+import { enter, isLive, ruleNow } from "./lifecycle.js";
+import { type LessonCatalogue, policyOf } from "./policy.js";
 import { type Rate, rankingRate, shareOf } from "./rates.js";
 import { wilson } from "./wilson.js";
 
@@ -32,7 +32,7 @@ export interface Advance {
 const clearlyWorse = (a: Rate, b: Rate) => wilson(a.fired, a.chances)[0] > wilson(b.fired, b.chances)[1];
 
 /** Fills the places within the cap. A holder keeps its place against a near tie, since each swap changes the prompt. */
-function seat(ranked: readonly RankedRule[], cap: number, now: number): void {
+function applyCap(ranked: readonly RankedRule[], cap: number, now: number): void {
   const live = ranked.filter(({ rule }) => isLive(rule));
   const seated = new Set(live.filter(({ rule }) => rule.state === "active").slice(0, cap));
   for (const newcomer of live.filter((entry) => !seated.has(entry))) {
@@ -51,17 +51,17 @@ function seat(ranked: readonly RankedRule[], cap: number, now: number): void {
 }
 
 /** Works out where a profile's rules stand at `now`, from its counters alone. */
-export function advance(profile: Profile, syllabus: Syllabus, now: number): Advance {
-  const policy = policyOf(profile, syllabus);
-  const fired = syllabus.modes.filter((mode) => rowOf(profile, "mode", mode).fired);
+export function advance(profile: Profile, lessonCatalogue: LessonCatalogue, now: number): Advance {
+  const policy = policyOf(profile, lessonCatalogue);
+  const fired = lessonCatalogue.modes.filter((mode) => rowOf(profile, "mode", mode).fired);
   const rules: RankedRule[] = [];
   for (const mode of new Set([...subjectsOf(profile, "rule"), ...fired])) {
     if (isRemoved(profile, mode)) continue;
-    const rule = ruleNow(profile, mode, syllabus.wordingsOf(mode).length, policy, now);
+    const rule = ruleNow(profile, mode, lessonCatalogue.wordingsOf(mode).length, policy, now);
     if (rule) rules.push({ mode, rule, rate: rankingRate(profile, mode, rule, now) });
   }
   rules.sort((a, b) => shareOf(b.rate) - shareOf(a.rate) || (a.mode < b.mode ? -1 : 1));
-  seat(rules, policy.maxRules, now);
+  applyCap(rules, policy.maxRules, now);
 
   const delta = emptyProfile(profile);
   const changes = rules.flatMap(({ mode, rule }) => {

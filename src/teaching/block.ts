@@ -1,7 +1,7 @@
 import { render } from "../../prompts/index.js";
 import type { Arm, Profile } from "../../store/index.js";
 import type { RankedRule } from "./advance.js";
-import type { Syllabus } from "./policy.js";
+import type { LessonCatalogue } from "./policy.js";
 import { assignArm } from "./trial.js";
 
 /** A rule as one conversation has it, for good. It holds ids only: the text always comes from the registry. */
@@ -32,7 +32,7 @@ export function lessonsFor(
     }));
 }
 
-export function blockOf(shown: readonly Pick<Lesson, "mode" | "wording">[], syllabus: Syllabus): string {
-  const rules = shown.flatMap(({ mode, wording }) => syllabus.wordingsOf(mode)[wording] ?? []);
+export function blockOf(shown: readonly Pick<Lesson, "mode" | "wording">[], lessonCatalogue: LessonCatalogue): string {
+  const rules = shown.flatMap(({ mode, wording }) => lessonCatalogue.wordingsOf(mode)[wording] ?? []);
   return rules.length === 0 ? "" : render("teaching.rules", { rules });
 }

@@ -1,5 +1,5 @@
 import { mergeInto, type Profile, type RuleRecord, recordOf, revise } from "../../store/index.js";
-import { isLive, UNTRIED, withEvent } from "./life.js";
+import { isLive, UNTRIED, withEvent } from "./lifecycle.js";
 
 // What a person decides. Each change is returned as a delta to write to the store.
 

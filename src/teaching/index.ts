@@ -2,7 +2,14 @@ export { advance, type RankedRule } from "./advance.js";
 export { blockOf, isShown, type Lesson, lessonsFor } from "./block.js";
 export { isRemoved, isSilenced, removeRule, restoreRule, silenceNote } from "./decisions.js";
 export { isNoteDue, MAX_NOTES, noteLine } from "./notes.js";
-export { completePolicy, DEFAULT_POLICY, type Policy, policyOf, type Syllabus, syllabusOf } from "./policy.js";
+export {
+  completePolicy,
+  DEFAULT_POLICY,
+  type LessonCatalogue,
+  lessonCatalogueOf,
+  type Policy,
+  policyOf,
+} from "./policy.js";
 export { afterParse, probeOf } from "./probe.js";
 export { recentRate } from "./rates.js";
 export { escalation, STUCK_AFTER } from "./recovery/escalation.js";

@@ -23,7 +23,7 @@ export const DEFAULT_POLICY: Policy = {
 };
 
 /** What can be taught, and how. */
-export interface Syllabus {
+export interface LessonCatalogue {
   /** Leave it out to use the policy that the profile was last taught under. */
   readonly policy?: Policy | undefined;
   readonly modes: readonly string[];
@@ -31,12 +31,12 @@ export interface Syllabus {
   wordingsOf(mode: string): readonly string[];
 }
 
-export function syllabusOf(catalogue: Catalogue, policy?: Policy): Syllabus {
+export function lessonCatalogueOf(catalogue: Catalogue, policy?: Policy): LessonCatalogue {
   return { policy, modes: [...catalogue.modes.keys()], wordingsOf: (mode) => catalogue.modes.get(mode)?.rules() ?? [] };
 }
 
-export function policyOf(profile: Profile, syllabus?: Syllabus): Policy {
-  return syllabus?.policy ?? recordOf(profile, "policy")?.value ?? DEFAULT_POLICY;
+export function policyOf(profile: Profile, lessonCatalogue?: LessonCatalogue): Policy {
+  return lessonCatalogue?.policy ?? recordOf(profile, "policy")?.value ?? DEFAULT_POLICY;
 }
 
 type Range = [accepts: (value: number) => boolean, wanted: string];

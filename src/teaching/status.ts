@@ -9,8 +9,8 @@ import {
 import { advance } from "./advance.js";
 import { blockOf } from "./block.js";
 import { isRemoved } from "./decisions.js";
-import { isLive, retiresAt } from "./life.js";
-import { policyOf, type Syllabus } from "./policy.js";
+import { isLive, retiresAt } from "./lifecycle.js";
+import { type LessonCatalogue, policyOf } from "./policy.js";
 import { type Trial, trialOf } from "./trial.js";
 
 export interface RuleStatus {
@@ -32,8 +32,8 @@ export interface RuleStatus {
 }
 
 /** Every rule that a profile has had, as it stands at `now`: commonest fault first, removed rules last. */
-export function rulesOf(profile: Profile, syllabus: Syllabus, now: number): RuleStatus[] {
-  const policy = policyOf(profile, syllabus);
+export function rulesOf(profile: Profile, lessonCatalogue: LessonCatalogue, now: number): RuleStatus[] {
+  const policy = policyOf(profile, lessonCatalogue);
 
   function statusOf(mode: string, record: RuleRecord | undefined, status: RuleStatus["rule"]): RuleStatus {
     const decisions = recordOf(profile, "removal", mode)?.value.history ?? [];
@@ -47,13 +47,13 @@ export function rulesOf(profile: Profile, syllabus: Syllabus, now: number): Rule
       since: standing?.since ?? decisions.at(-1)?.at ?? now,
       retiresAt: standing && isLive(standing) ? retiresAt(profile, mode, standing, policy, now) : null,
       wording,
-      text: syllabus.wordingsOf(mode)[wording] ?? null,
+      text: lessonCatalogue.wordingsOf(mode)[wording] ?? null,
       history: [...(record?.history ?? []), ...decisions].sort((a, b) => a.at - b.at),
       trial: record ? trialOf(profile, mode, record, status === "active" && policy.holdout > 0) : null,
     };
   }
 
-  const { rules } = advance(profile, syllabus, now);
+  const { rules } = advance(profile, lessonCatalogue, now);
   const removed = subjectsOf(profile, "removal").filter((mode) => isRemoved(profile, mode));
   return [
     ...rules.map(({ mode, rule }) => statusOf(mode, rule, rule.state === "waiting" ? "none" : rule.state)),
@@ -62,9 +62,9 @@ export function rulesOf(profile: Profile, syllabus: Syllabus, now: number): Rule
 }
 
 /** The exact block that a new conversation gets when no rule is withheld from it, or "". */
-export function promptBlock(profile: Profile, syllabus: Syllabus, now: number): string {
+export function promptBlock(profile: Profile, lessonCatalogue: LessonCatalogue, now: number): string {
   return blockOf(
-    rulesOf(profile, syllabus, now).filter(({ rule }) => rule === "active"),
-    syllabus,
+    rulesOf(profile, lessonCatalogue, now).filter(({ rule }) => rule === "active"),
+    lessonCatalogue,
   );
 }

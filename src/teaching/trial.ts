@@ -68,7 +68,7 @@ export function trialOf(profile: Profile, mode: string, rule: RuleRecord, runnin
 }
 
 /** The result of the next look, once its sample size has been reached. */
-export function look(
+export function interimAnalysis(
   profile: Profile,
   mode: string,
   rule: RuleRecord,

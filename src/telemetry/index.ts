@@ -34,10 +34,10 @@ export interface CallTotals extends ProfileKey {
 
 /** No method throws. */
 export interface Telemetry {
-  /** Reports a repaired or bounced call. Returns the handle for `settle`, or "" when there is nothing to settle. */
+  /** Reports a repaired or bounced call. Returns the handle for `recordOutcome`, or "" when there is nothing to record. */
   call(at: number, source: EventSource, judgement: Judgement, taught: Taught): string;
   /** Says how a repaired call ended, which releases its event. An unknown or used handle is ignored. */
-  settle(handle: string, succeeded: boolean | undefined): void;
+  recordOutcome(handle: string, succeeded: boolean | undefined): void;
   /** Reports that a call has bounced in the same way several times in a row. */
   stuck(source: EventSource, judgement: Judgement, bounces: number): void;
   /** Reports an entry in a rule's history, if it is of a kind that events tell of. */
@@ -127,7 +127,7 @@ export function createTelemetry({ now, warn, onEvent, logFile, debug }: Telemetr
           : repairReport(at, source, judgement, taught),
       );
     },
-    settle: waiting.settle,
+    recordOutcome: waiting.recordOutcome,
     stuck(source, { tool, result }, bounces) {
       if (result.outcome !== "bounced") return;
       const call = { conversation: source.conversation, tool: tool?.name ?? null, fingerprint: result.fingerprint };

@@ -5,9 +5,9 @@ const SWEEP_MS = 30_000;
 const CAPACITY = 2048;
 
 export interface Unsettled {
-  /** Returns the handle for `settle`. */
+  /** Returns the handle for `recordOutcome`. */
   hold(event: RepairReport): string;
-  settle(handle: string, succeeded: boolean | undefined): void;
+  recordOutcome(handle: string, succeeded: boolean | undefined): void;
   releaseAll(): void;
 }
 
@@ -55,10 +55,10 @@ export function unsettled(release: (event: RepairReport) => void): Unsettled {
     return prefix + next++;
   }
 
-  function settle(handle: string, succeeded: boolean | undefined): void {
+  function recordOutcome(handle: string, succeeded: boolean | undefined): void {
     const number = handle.startsWith(prefix) ? Number(handle.slice(prefix.length)) : -1;
     if (number >= oldest && number < next) releaseOne(number, succeeded ?? null);
   }
 
-  return { hold, settle, releaseAll };
+  return { hold, recordOutcome, releaseAll };
 }

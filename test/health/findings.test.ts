@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { seamOf } from "../../src/coach/create-coach.js";
+import { internalsOf } from "../../src/coach/create-coach.js";
 import { missingPath, quotedBoolean, quotedNumber, tools, valid } from "../coach/helpers.js";
 import { daysAgo, times, workshop } from "./helpers.js";
 
@@ -113,8 +113,8 @@ it("reports adapters' extra requests, and text leaks until text calls are on", a
 it("fails a check on a stale probe verdict", async () => {
   const shop = workshop();
   await shop.withCoach({}, async (coach) => {
-    await seamOf(coach).setProbe({ model: "m" }, { calls: "protocol", variant: "full" });
-    const session = await seamOf(coach).open({ model: "m", tools });
+    await internalsOf(coach).setProbe({ model: "m" }, { calls: "protocol", variant: "full" });
+    const session = await internalsOf(coach).open({ model: "m", tools });
     for (let n = 0; n < 3; n++) session.count("textParseFailure");
   });
   expect(await shop.run("health", "--check")).toMatchObject({ code: 2, stdout: expect.stringContaining("is stale") });

@@ -1,4 +1,4 @@
-import { type Coach, seamOf } from "../../coach/create-coach.js";
+import { type Coach, internalsOf } from "../../coach/create-coach.js";
 import { retriesOf } from "../core/index.js";
 import { generate } from "./generate.js";
 import type { Model, Params } from "./sdk-types.js";
@@ -22,12 +22,12 @@ export interface ToolcoachMiddleware {
  * const model = wrapLanguageModel({ model: provider("qwen3"), middleware: toolcoachMiddleware(createCoach()) });
  */
 export function toolcoachMiddleware(coach: Coach, options: MiddlewareOptions = {}): ToolcoachMiddleware {
-  const seam = seamOf(coach);
+  const internals = internalsOf(coach);
   retriesOf(options);
 
   async function wrap<Result>(call: object, streaming: boolean, untouched: () => PromiseLike<Result>): Promise<Result> {
     const { model, params } = call as { model: Model; params: Params };
-    const step = await openStep(seam, { model, params, streaming }, options);
+    const step = await openStep(internals, { model, params, streaming }, options);
     return step ? ((await (streaming ? stream : generate)(model, step)) as Result) : untouched();
   }
 

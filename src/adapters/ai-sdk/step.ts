@@ -1,4 +1,4 @@
-import type { Seam } from "../../coach/seam.js";
+import type { CoachInternals } from "../../conversation/internals.js";
 import { type Exchange, type ExchangeOptions, openExchange } from "../core/index.js";
 import { Answer } from "./answer.js";
 import { PromptFormat } from "./prompt.js";
@@ -33,7 +33,7 @@ function outgoing(params: Params, exchange: Exchange<PromptMessage>, prompt: rea
 
 /** Undefined when the request and its answer pass through untouched. */
 export async function openStep(
-  seam: Seam,
+  internals: CoachInternals,
   { model, params, streaming }: { model: Model; params: Params; streaming: boolean },
   options: MiddlewareOptions,
 ): Promise<Step | undefined> {
@@ -50,7 +50,7 @@ export async function openStep(
     proseOnly: toolChoice?.type === "none",
     roundsNumbers: true,
   };
-  const opened = await openExchange(seam, format, request, prompt, options);
+  const opened = await openExchange(internals, format, request, prompt, options);
   if (!opened) return undefined;
   const { exchange, messages } = opened;
   const first = outgoing(params, exchange, messages);

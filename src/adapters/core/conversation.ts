@@ -1,5 +1,5 @@
 import { hash, randomUUID } from "node:crypto";
-import type { Seam, Session } from "../../coach/seam.js";
+import type { CoachInternals, RequestContext } from "../../conversation/internals.js";
 import type { Ledger, TurnRecord } from "../../history/ledger.js";
 import type { Part } from "../../history/messages.js";
 import { type Anchor, isCountedId, type Trail } from "../../history/turns.js";
@@ -38,10 +38,10 @@ function mustBeReplayed({ attempts, parts, bounces, heldAs, calls }: TurnRecord)
   return Boolean(attempts || parts?.length || bounces || heldAs) || calls.some((call) => call.notes !== "");
 }
 
-function storeCaughtUp(seam: Seam): Promise<void> {
+function storeCaughtUp(coach: CoachInternals): Promise<void> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, STORE_WAIT_MS);
-    void seam.remembered().then(() => {
+    void coach.remembered().then(() => {
       clearTimeout(timer);
       resolve();
     });
@@ -49,9 +49,9 @@ function storeCaughtUp(seam: Seam): Promise<void> {
 }
 
 interface Standing {
-  readonly seam: Seam;
+  readonly coach: CoachInternals;
   readonly ledger: Ledger;
-  readonly session: Session;
+  readonly session: RequestContext;
   readonly request: ModelRequest;
   readonly keys: Keys;
   /** At the end of the request's history. */
@@ -65,7 +65,7 @@ interface Standing {
 
 /** Keeps what later requests must know of a reply. It holds no messages, since it lives as long as a stream does. */
 export class Conversation {
-  readonly session: Session;
+  readonly session: RequestContext;
   readonly #standing: Standing;
   readonly #id: string;
 
@@ -88,7 +88,7 @@ export class Conversation {
 
   /** Keeps the record of the reply that the host is given as `shown`. */
   async keep(shown: readonly Part[], record: TurnRecord, heldReply: HeldReply): Promise<void> {
-    const { seam, ledger, request, keys, trail, knownId, surelyKnown } = this.#standing;
+    const { coach, ledger, request, keys, trail, knownId, surelyKnown } = this.#standing;
     const { held } = request;
     let { stored } = this.#standing;
     const write = (key: string, kept: TurnRecord, namesConversation: boolean) => {
@@ -111,6 +111,6 @@ export class Conversation {
       );
     }
     // The host's next request may reach another process.
-    if (stored) await storeCaughtUp(seam);
+    if (stored) await storeCaughtUp(coach);
   }
 }

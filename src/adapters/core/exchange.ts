@@ -1,9 +1,9 @@
 import { neutralise } from "../../../prompts/neutralise.js";
-import { messageOf } from "../../coach/edge.js";
-import type { Seam, Session } from "../../coach/seam.js";
+import type { CoachInternals, RequestContext } from "../../conversation/internals.js";
 import { callIdsIn, editParts, isCall, isResult, type Message, textOf, withParts } from "../../history/messages.js";
 import { WireNames } from "../../history/names.js";
 import { inTextProtocol } from "../../history/protocol.js";
+import { messageOf } from "../../runtime.js";
 import { primer } from "../../text/index.js";
 import { Attempts } from "./attempts.js";
 import { keepRecap } from "./recap.js";
@@ -21,7 +21,7 @@ export function retriesOf({ retries = DEFAULT_RETRIES }: ExchangeOptions): numbe
 }
 
 /** Joins the last of the leading system messages, because some chat templates refuse a second or a later one. */
-function withInstructions(history: readonly Message[], session: Session): readonly Message[] {
+function withInstructions(history: readonly Message[], session: RequestContext): readonly Message[] {
   const firstOther = history.findIndex((message) => message.role !== "system");
   const at = (firstOther === -1 ? history.length : firstOther) - 1;
   const system = history[at];
@@ -55,7 +55,7 @@ export class Exchange<M> {
   readonly previous: string | undefined;
   readonly #format: Format<M>;
   readonly #request: ModelRequest;
-  readonly #session: Session;
+  readonly #session: RequestContext;
   readonly #attempts: Attempts;
 
   constructor(format: Format<M>, request: ModelRequest, resumed: Resumed<M>, retries: number) {
@@ -123,21 +123,21 @@ export interface Opened<M> {
  * and its answer pass through untouched.
  */
 export async function openExchange<M>(
-  seam: Seam,
+  coach: CoachInternals,
   format: Format<M>,
   request: ModelRequest,
   messages: readonly M[],
   options: ExchangeOptions,
 ): Promise<Opened<M> | undefined> {
-  if (!seam.enabled || request.tools.length === 0) return undefined;
+  if (!coach.enabled || request.tools.length === 0) return undefined;
   try {
-    const resumed = await resume(seam, format, request, messages);
+    const resumed = await resume(coach, format, request, messages);
     const exchange = new Exchange(format, request, resumed, retriesOf(options));
     const sent = writeHistory(exchange, resumed);
     const same = sent.length === messages.length && sent.every((message, index) => message === messages[index]);
     return { exchange, messages: same ? messages : sent };
   } catch (error) {
-    seam.warn(`A request was passed on unchanged: ${neutralise(messageOf(error), 200)}`);
+    coach.warn(`A request was passed on unchanged: ${neutralise(messageOf(error), 200)}`);
     return undefined;
   }
 }

@@ -1,4 +1,4 @@
-import type { Session } from "../../coach/seam.js";
+import type { RequestContext } from "../../conversation/internals.js";
 import { type CallPart, isCall, type OtherPart, type Part, textOf } from "../../history/messages.js";
 import type { WireNames } from "../../history/names.js";
 import type { JudgeOptions } from "../../repair/types.js";
@@ -12,7 +12,7 @@ import type { ModelRequest, ReplyEnding, Verdict } from "./types.js";
  * calls come back from `end`, and only those that may run.
  */
 export class Reply {
-  readonly #session: Session;
+  readonly #session: RequestContext;
   readonly #attempts: Attempts;
   readonly #names: WireNames;
   readonly #foreignTools: ReadonlySet<string>;
@@ -23,7 +23,7 @@ export class Reply {
   #prose = "";
 
   constructor(
-    session: Session,
+    session: RequestContext,
     attempts: Attempts,
     names: WireNames,
     { proseOnly, roundsNumbers, foreignTools }: ModelRequest,

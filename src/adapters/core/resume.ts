@@ -1,4 +1,4 @@
-import type { Seam, Session } from "../../coach/seam.js";
+import type { CoachInternals, RequestContext } from "../../conversation/internals.js";
 import { healReply, rawArguments } from "../../history/heal.js";
 import { type Entry, Ledger, type TurnRecord } from "../../history/ledger.js";
 import { isCall, isResult, type Message } from "../../history/messages.js";
@@ -10,16 +10,16 @@ import { type Located, locate } from "./locate.js";
 import type { Recap } from "./recap.js";
 import type { Format, ModelRequest } from "./types.js";
 
-const ledgers = new WeakMap<Seam, Ledger>();
+const ledgers = new WeakMap<CoachInternals, Ledger>();
 
-function ledgerOf(seam: Seam): Ledger {
-  const ledger = ledgers.get(seam) ?? new Ledger(seam);
-  ledgers.set(seam, ledger);
+function ledgerOf(coach: CoachInternals): Ledger {
+  const ledger = ledgers.get(coach) ?? new Ledger(coach);
+  ledgers.set(coach, ledger);
   return ledger;
 }
 
 /** Counts how the calls of the latest reply ended, and returns the guidance that their results should carry. */
-function settle(session: Session, turn: Turn, record: TurnRecord): [string, string][] {
+function settle(session: RequestContext, turn: Turn, record: TurnRecord): [string, string][] {
   const calls = new Map(partsOf(turn.said).flatMap((part) => (isCall(part) ? [[part.id, part] as const] : [])));
   const results = new Map(partsOf(turn.answers).flatMap((part) => (isResult(part) ? [[part.id, part] as const] : [])));
   return record.calls.flatMap(({ id, ticket }): [string, string][] => {
@@ -27,7 +27,7 @@ function settle(session: Session, turn: Turn, record: TurnRecord): [string, stri
     if (!result) return [];
     const call = calls.get(id);
     const ran = call && parseNatively(rawArguments(call));
-    const line = session.settle(ticket, { failed: result.failed, text: result.text, arguments: ran });
+    const line = session.recordOutcome(ticket, { failed: result.failed, text: result.text, arguments: ran });
     return line === "" ? [] : [[id, line]];
   });
 }
@@ -46,16 +46,16 @@ export interface Resumed<M> {
 
 /** Finds the conversation that a request belongs to, by the replies in its history. */
 export async function resume<M>(
-  seam: Seam,
+  coach: CoachInternals,
   format: Format<M>,
   request: ModelRequest,
   messages: readonly M[],
 ): Promise<Resumed<M>> {
   const { model, endpoint, tools, held } = request;
-  const ledger = ledgerOf(seam);
+  const ledger = ledgerOf(coach);
   let located = await locate(ledger, format, request, messages);
   const knownId = request.id ?? located.naming?.id;
-  const session = await seam.open({ model, endpoint, tools, id: knownId });
+  const session = await coach.open({ model, endpoint, tools, id: knownId });
   // The text protocol writes a history as a whole.
   const whole = session.textCalls.mode === "protocol";
   if (whole && located.recap) located = await locate(ledger, format, { ...request, reusesMessages: false }, messages);
@@ -74,7 +74,7 @@ export async function resume<M>(
   });
 
   const surelyKnown = request.id !== undefined || naming?.unique === true;
-  const conversation = new Conversation({ seam, ledger, session, request, keys, trail, knownId, surelyKnown, stored });
+  const conversation = new Conversation({ coach, ledger, session, request, keys, trail, knownId, surelyKnown, stored });
   const previous = held && entries[0]?.record?.heldAs;
   return { conversation, opening, turns, recap, next: whole ? undefined : next, previous };
 }

@@ -1,4 +1,4 @@
-import type { Session } from "../../coach/seam.js";
+import type { RequestContext } from "../../conversation/internals.js";
 import { rawArguments, replayableArguments } from "../../history/heal.js";
 import type { CallPart, ResultPart } from "../../history/messages.js";
 import { argumentsText } from "../../repair/arguments-text.js";
@@ -21,14 +21,14 @@ export function passForeign(sent: CallPart): Reviewed {
 }
 
 /** With no schema to go by, nothing shows that a foreign call at the very end of a cut-off reply is whole. */
-export function bounceCutOff(session: Session, sent: CallPart, options: JudgeOptions): Reviewed {
+export function bounceCutOff(session: RequestContext, sent: CallPart, options: JudgeOptions): Reviewed {
   const call = { name: sent.name, arguments: "", finishReason: "length" };
   return reviewCall(session, sent.id, call, sent, { ...options, keepName: true });
 }
 
 /** `sent` is absent for a call that was written as text. */
 export function reviewCall(
-  session: Session,
+  session: RequestContext,
   id: string,
   call: ToolCall,
   sent: CallPart | undefined,

@@ -1,5 +1,5 @@
-import { writeExact } from "../../history/exact-json.js";
 import { LIMITS } from "../../limits.js";
+import { writeExact } from "../../repair/syntax/exact-json.js";
 import { UpstreamError } from "./errors.js";
 import { type Json, parseRecord, string } from "./json.js";
 

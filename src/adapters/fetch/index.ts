@@ -1,4 +1,4 @@
-import { type Coach, seamOf } from "../../coach/create-coach.js";
+import { type Coach, internalsOf } from "../../coach/create-coach.js";
 import { exceedsBytes, LIMITS } from "../../limits.js";
 import { retriesOf } from "../core/index.js";
 import { type Answer, readBody } from "./body.js";
@@ -56,7 +56,7 @@ function responseOf({ answer: { response }, whole, stream }: Outcome<Fetched>): 
  * const client = new OpenAI({ fetch: wrapFetch(createCoach()) });
  */
 export function wrapFetch(coach: Coach, options: FetchOptions = {}): typeof fetch {
-  const seam = seamOf(coach);
+  const internals = internalsOf(coach);
   const settings = { retries: retriesOf(options), marker: options.marker ?? true };
 
   return async function coachedFetch(input, init) {
@@ -84,7 +84,9 @@ export function wrapFetch(coach: Coach, options: FetchOptions = {}): typeof fetc
     };
     const aborted = () => (init?.signal ?? request?.signal)?.aborted === true;
     try {
-      return responseOf(await relay(seam, { url, body, conversationId, parse: parseWhole, aborted, send }, settings));
+      return responseOf(
+        await relay(internals, { url, body, conversationId, parse: parseWhole, aborted, send }, settings),
+      );
     } catch (error) {
       if (error instanceof UpstreamError) return errorResponse(error.message, error.status);
       throw error;

@@ -1,6 +1,6 @@
 import { isRecord, put } from "../../../registry/index.js";
-import { parseExact } from "../../history/exact-json.js";
 import type { Json } from "../../history/fields.js";
+import { parseExact } from "../../repair/syntax/exact-json.js";
 
 export { type Json, record, records, string } from "../../history/fields.js";
 

@@ -1,4 +1,4 @@
-import { writeExact } from "../../history/exact-json.js";
+import { writeExact } from "../../repair/syntax/exact-json.js";
 import { type Json, parseRecord } from "./json.js";
 import { withoutMarkers } from "./marker.js";
 

@@ -1,5 +1,5 @@
 import { isRecord } from "../../../registry/index.js";
-import { mayLoseDigits, writeExact } from "../../history/exact-json.js";
+import { mayLoseDigits, writeExact } from "../../repair/syntax/exact-json.js";
 import type { Tool } from "../../repair/types.js";
 import type { Exchange, Format, ModelRequest, ShownCall } from "../core/index.js";
 import type { EventWriter, ServerEvent } from "./events.js";

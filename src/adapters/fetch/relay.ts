@@ -1,5 +1,5 @@
-import type { Seam } from "../../coach/seam.js";
-import { writeExact } from "../../history/exact-json.js";
+import type { CoachInternals } from "../../conversation/internals.js";
+import { writeExact } from "../../repair/syntax/exact-json.js";
 import { sumUsage } from "../core/index.js";
 import { type Answer, hasReply, readBody } from "./body.js";
 import { chatCompletions } from "./chat/index.js";
@@ -73,13 +73,13 @@ async function relayWhole<A extends Answer>(
 
 /** Answers a request for which `carriesHistory` holds. */
 export async function relay<A extends Answer>(
-  seam: Seam,
+  internals: CoachInternals,
   outgoing: Outgoing<A>,
   options: RelayOptions,
 ): Promise<Outcome<A>> {
   const [, route = "", sideRoute] = MODEL_PATH.exec(outgoing.url.pathname) ?? [];
   const protocol = sideRoute === undefined ? PROTOCOLS[route] : undefined;
-  const { body, exchange, streaming = false } = await rewrite(seam, protocol, outgoing, options.retries);
+  const { body, exchange, streaming = false } = await rewrite(internals, protocol, outgoing, options.retries);
   const { send, parse, aborted } = outgoing;
   const answer = await send(body, false);
   if (!protocol || !exchange || !hasReply(answer)) return { answer };

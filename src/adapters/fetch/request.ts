@@ -1,4 +1,4 @@
-import type { Seam } from "../../coach/seam.js";
+import type { CoachInternals } from "../../conversation/internals.js";
 import { type Exchange, openExchange } from "../core/index.js";
 import { type Json, record, string } from "./json.js";
 import { type BodyParser, type ParsedBody, unmarked } from "./parsed-body.js";
@@ -23,12 +23,12 @@ export interface Rewritten {
 
 /** With no `protocol`, only the markers are removed. What needs no change stays as it is, byte for byte. */
 export async function rewrite(
-  seam: Seam,
+  internals: CoachInternals,
   protocol: Protocol | undefined,
   incoming: Incoming,
   retries: number,
 ): Promise<Rewritten> {
-  if (!protocol || !seam.enabled) return { body: unmarked(incoming.body) };
+  if (!protocol || !internals.enabled) return { body: unmarked(incoming.body) };
   const { json: body, reused, write } = incoming.parse(incoming.body, false);
   const reading = body?.tools ? protocol.read(body) : undefined;
   if (!body || !reading) return { body: write(body) };
@@ -46,7 +46,7 @@ export async function rewrite(
     held: reading.held,
     reusesMessages: reused,
   };
-  const opened = await openExchange(seam, protocol.format, request, reading.messages, {
+  const opened = await openExchange(internals, protocol.format, request, reading.messages, {
     retries: reading.several ? 0 : retries,
   });
   if (!opened) return { body: write(body) };

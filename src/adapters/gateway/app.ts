@@ -4,7 +4,7 @@ import { pipeline } from "node:stream/promises";
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono } from "hono";
-import type { Seam } from "../../coach/seam.js";
+import type { CoachInternals } from "../../conversation/internals.js";
 import { LIMITS } from "../../limits.js";
 import { readBody } from "../fetch/body.js";
 import { errorResponse, requestTooLarge, UpstreamError } from "../fetch/errors.js";
@@ -55,7 +55,7 @@ async function deliver({ answer, whole, stream }: Outcome<Received>, outgoing: S
   }
 }
 
-export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindings: HttpBindings }> {
+export function createGateway(internals: CoachInternals, options: GatewayOptions): Hono<{ Bindings: HttpBindings }> {
   const refusalOf = createGuard(options.ownHosts);
   const parse = createBodyParser();
   const app = new Hono<{ Bindings: HttpBindings }>();
@@ -85,7 +85,11 @@ export function createGateway(seam: Seam, options: GatewayOptions): Hono<{ Bindi
 
     const conversationId = incoming.headers[CONVERSATION_HEADER]?.toString() || undefined;
     const outcome = carriesHistory(method, url)
-      ? await relay(seam, { url, body, conversationId, parse, aborted: () => incoming.socket.destroyed, send }, options)
+      ? await relay(
+          internals,
+          { url, body, conversationId, parse, aborted: () => incoming.socket.destroyed, send },
+          options,
+        )
       : { answer: await send(body, false) };
     // A body that breaks off breaks the client's connection too.
     deliver(outcome, outgoing).catch(() => outgoing.destroy());

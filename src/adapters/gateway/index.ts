@@ -1,4 +1,4 @@
-import { type Coach, seamOf } from "../../coach/create-coach.js";
+import { type Coach, internalsOf } from "../../coach/create-coach.js";
 import { type ExchangeOptions, retriesOf } from "../core/index.js";
 import { createGateway, type GatewayOptions } from "./app.js";
 import { listen } from "./listen.js";
@@ -15,7 +15,7 @@ export async function startGateway(
   coach: Coach,
   options: ServeOptions,
 ): Promise<{ url: string; drain(): Promise<void> }> {
-  const app = createGateway(seamOf(coach), { ...options, retries: retriesOf(options) });
+  const app = createGateway(internalsOf(coach), { ...options, retries: retriesOf(options) });
   const { origin, drain } = await listen(app.fetch, options.bind, options.port);
   return { url: origin + API_PREFIX, drain };
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import { digest } from "../../coach/identity.js";
-import type { Review, Seam, Session } from "../../coach/seam.js";
+import type { CoachInternals, RequestContext, Review } from "../../conversation/internals.js";
+import { digest } from "../../counters/profile-key.js";
 import { string } from "../../history/fields.js";
 import { argumentsText } from "../../repair/arguments-text.js";
 import type { Runnable } from "../../repair/types.js";
@@ -20,7 +20,7 @@ export interface CallOptions {
 
 /** A call that has gone to the server. */
 interface Running {
-  readonly session: Session;
+  readonly session: RequestContext;
   readonly review: Review;
   readonly ran: Runnable;
   /** The name and the arguments as the client sent them. */
@@ -36,7 +36,7 @@ const MAX_OPEN_CALLS = 1000;
 export class Calls {
   /** From the handshake, on protocol versions that have one. */
   client = "";
-  readonly #seam: Seam;
+  readonly #coach: CoachInternals;
   readonly #tools: ToolList;
   readonly #options: CallOptions;
   readonly #connection = randomUUID();
@@ -44,8 +44,8 @@ export class Calls {
   /** Calls that the server answered with a question. The client sends them again, and they count once. */
   readonly #paused = new LRUCache<string, Running>({ max: MAX_OPEN_CALLS });
 
-  constructor(seam: Seam, tools: ToolList, options: CallOptions) {
-    this.#seam = seam;
+  constructor(coach: CoachInternals, tools: ToolList, options: CallOptions) {
+    this.#coach = coach;
     this.#tools = tools;
     this.#options = options;
   }
@@ -56,7 +56,7 @@ export class Calls {
     const caller = callerOf(params);
     const tools = await this.#tools.for(name, caller.handshake);
     if (!tools) {
-      this.#seam.warn("The MCP server did not list its tools, so calls go to it unchecked.");
+      this.#coach.warn("The MCP server did not list its tools, so calls go to it unchecked.");
       return {};
     }
 
@@ -65,7 +65,7 @@ export class Calls {
     const call = { name, arguments: rawParams.get("arguments") ?? "{}" };
     const sent = name + call.arguments;
     const paused = "inputResponses" in params || "requestState" in params ? this.#resume(sent) : undefined;
-    const session = await this.#seam.open({
+    const session = await this.#coach.open({
       model: caller.model || this.#options.model || caller.client || this.client || "unknown",
       endpoint: "mcp",
       id: caller.conversation || this.#connection,
@@ -99,7 +99,7 @@ export class Calls {
     }
 
     const isTask = result !== undefined && ("task" in result || result.resultType === "task") && !("content" in result);
-    const guidance = session.settle(review.ticket, {
+    const guidance = session.recordOutcome(review.ticket, {
       failed: isTask ? undefined : !result || result.isError === true,
       text: result ? textsOf(result).join("\n") : string(error?.message),
       arguments: ran.arguments,

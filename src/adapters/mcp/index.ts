@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import type { Readable, Writable } from "node:stream";
 import { hasCode } from "../../../store/file/error-code.js";
-import type { Seam } from "../../coach/seam.js";
+import type { CoachInternals } from "../../conversation/internals.js";
 import { LIMITS } from "../../limits.js";
 import type { CallOptions } from "./calls.js";
 import { errorLine, INTERNAL_ERROR, INVALID_REQUEST, identify, type Send } from "./json-rpc.js";
@@ -34,12 +34,12 @@ interface Direction {
   readonly reply: Send;
 }
 
-async function relay(seam: Seam, { source, target, pass, reply }: Direction): Promise<void> {
+async function relay(internals: CoachInternals, { source, target, pass, reply }: Direction): Promise<void> {
   for await (const line of linesOf(source, LIMITS.bodyBytes)) {
     if (Buffer.isBuffer(line)) pass(line);
     else {
       // Whoever waits on the message gets an error in its place.
-      seam.warn(TOO_LONG);
+      internals.warn(TOO_LONG);
       const { id, isResponse } = identify(line);
       if (id !== undefined && isResponse) pass(Buffer.from(errorLine(id, INTERNAL_ERROR, TOO_LONG)));
       else if (id !== undefined) reply(errorLine(id, INVALID_REQUEST, TOO_LONG));
@@ -49,7 +49,11 @@ async function relay(seam: Seam, { source, target, pass, reply }: Direction): Pr
 }
 
 /** Runs an MCP server behind this process's standard streams. Resolves to its exit code, as a shell would give it. */
-export async function proxyServer(seam: Seam, argv: readonly string[], options: CallOptions): Promise<number> {
+export async function proxyServer(
+  internals: CoachInternals,
+  argv: readonly string[],
+  options: CallOptions,
+): Promise<number> {
   const [command = "", ...args] = argv;
   const server = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] });
   // The server decides what a signal means, and the proxy ends when the server does.
@@ -64,13 +68,13 @@ export async function proxyServer(seam: Seam, argv: readonly string[], options: 
 
   const { stdin, stdout } = process;
   const [toClient, toServer] = [lineWriter(stdout), lineWriter(server.stdin)];
-  const proxy = new McpProxy(seam, { toClient, toServer }, options);
+  const proxy = new McpProxy(internals, { toClient, toServer }, options);
   const hangUp = () => proxy.flushed().then(() => server.stdin.end());
   const fromClient = { source: stdin, target: server.stdin, pass: proxy.fromClient.bind(proxy), reply: toClient };
   const fromServer = { source: server.stdout, target: stdout, pass: proxy.fromServer.bind(proxy), reply: toServer };
-  relay(seam, fromClient).then(hangUp, hangUp);
+  relay(internals, fromClient).then(hangUp, hangUp);
 
-  const [[code, signal]] = await Promise.all([closed, relay(seam, fromServer)]);
+  const [[code, signal]] = await Promise.all([closed, relay(internals, fromServer)]);
   stdin.destroy();
   return signal ? 128 + constants.signals[signal] : code;
 }

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { neutralise } from "../../../prompts/neutralise.js";
-import { messageOf } from "../../coach/edge.js";
-import type { Seam } from "../../coach/seam.js";
+import type { CoachInternals } from "../../conversation/internals.js";
+import { messageOf } from "../../runtime.js";
 import { type CallOptions, Calls, type Decision } from "./calls.js";
 import { type Packet, type Rpc, readPacket, type Send } from "./json-rpc.js";
 import { callerOf } from "./meta.js";
@@ -29,7 +29,7 @@ function passEdited(send: Send, line: Buffer, { messages, lineOf }: Packet, text
  * matched, and only against the client's requests. Whatever is not edited crosses byte for byte.
  */
 export class McpProxy {
-  readonly #seam: Seam;
+  readonly #internals: CoachInternals;
   readonly #peers: Peers;
   readonly #options: CallOptions;
   readonly #tools: ToolList;
@@ -38,23 +38,23 @@ export class McpProxy {
   readonly #listings = new LRUCache<string, boolean>({ max: MAX_OPEN_LISTINGS });
   #queue: Promise<void> = Promise.resolve();
 
-  constructor(seam: Seam, peers: Peers, options: CallOptions) {
-    this.#seam = seam;
+  constructor(internals: CoachInternals, peers: Peers, options: CallOptions) {
+    this.#internals = internals;
     this.#peers = peers;
     this.#options = options;
-    this.#tools = new ToolList(seam, peers.toServer);
-    this.#calls = new Calls(seam, this.#tools, options);
+    this.#tools = new ToolList(internals, peers.toServer);
+    this.#calls = new Calls(internals, this.#tools, options);
   }
 
   fromClient(line: Buffer): void {
-    const packet = this.#seam.enabled ? readPacket(line) : undefined;
+    const packet = this.#internals.enabled ? readPacket(line) : undefined;
     // A response never waits behind a call: the server may need it before it can list its tools.
     if (!packet || packet.messages.every(isResponse)) this.#peers.toServer(line);
     else this.#queue = this.#queue.then(() => this.#forward(line, packet));
   }
 
   fromServer(line: Buffer): void {
-    if (!this.#seam.enabled) {
+    if (!this.#internals.enabled) {
       this.#peers.toClient(line);
       return;
     }
@@ -107,6 +107,6 @@ export class McpProxy {
   }
 
   #passOn(error: unknown): undefined {
-    this.#seam.warn(`An MCP message was passed on unchanged: ${neutralise(messageOf(error), 200)}`);
+    this.#internals.warn(`An MCP message was passed on unchanged: ${neutralise(messageOf(error), 200)}`);
   }
 }

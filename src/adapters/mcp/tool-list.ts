@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Fields } from "../../../registry/index.js";
-import type { Seam } from "../../coach/seam.js";
+import type { CoachInternals } from "../../conversation/internals.js";
 import { record, records, string } from "../../history/fields.js";
 import type { Tool } from "../../repair/types.js";
 import type { Rpc, Send } from "./json-rpc.js";
@@ -17,7 +17,7 @@ function toolsIn(page: Fields): Tool[] {
 
 /** The server's tools: overheard when the client lists them, and asked for when it has not. */
 export class ToolList {
-  readonly #seam: Seam;
+  readonly #internals: CoachInternals;
   readonly #toServer: Send;
   /** Keeps our own requests apart from any id that the client may choose. */
   readonly #idPrefix = `"toolcoach-${randomUUID()}-`;
@@ -29,8 +29,8 @@ export class ToolList {
   /** A server that never answered is not waited for on every call. */
   #silent = false;
 
-  constructor(seam: Seam, toServer: Send) {
-    this.#seam = seam;
+  constructor(internals: CoachInternals, toServer: Send) {
+    this.#internals = internals;
     this.#toServer = toServer;
   }
 
@@ -44,7 +44,7 @@ export class ToolList {
   learn(page: Fields, isFirst: boolean): void {
     if (isFirst) this.forget();
     for (const tool of toolsIn(page)) this.#tools.set(tool.name, tool);
-    if (typeof page.ttlMs === "number") this.#expiresAt = Math.min(this.#expiresAt, this.#seam.now() + page.ttlMs);
+    if (typeof page.ttlMs === "number") this.#expiresAt = Math.min(this.#expiresAt, this.#internals.now() + page.ttlMs);
   }
 
   /** True for the answer to one of our own requests, however late: the client must not see it. */
@@ -58,7 +58,7 @@ export class ToolList {
    * after a fresh listing, since a server may add a tool and not say so. One call at a time may ask.
    */
   async for(name: string, meta: Fields | undefined): Promise<Tool[] | undefined> {
-    if (this.#tools.has(name) && this.#seam.now() < this.#expiresAt) return [...this.#tools.values()];
+    if (this.#tools.has(name) && this.#internals.now() < this.#expiresAt) return [...this.#tools.values()];
     const changes = this.#changes;
     const pages = this.#silent ? undefined : await this.#pages(meta);
     if (!pages) return undefined;

@@ -1,5 +1,5 @@
 import { type MeterProvider, metrics, trace } from "@opentelemetry/api";
-import { type Coach, seamOf } from "../../coach/create-coach.js";
+import { type Coach, internalsOf } from "../../coach/create-coach.js";
 import type { CoachEvent } from "../../telemetry/index.js";
 import { spanEventAttributes, toolAttributes } from "./attributes.js";
 import { observeCalls } from "./observe-calls.js";
@@ -17,7 +17,7 @@ export interface InstrumentOptions {
  * instrumentCoach(coach);
  */
 export function instrumentCoach(coach: Coach, { meterProvider = metrics }: InstrumentOptions = {}): () => void {
-  const { telemetry } = seamOf(coach);
+  const { telemetry } = internalsOf(coach);
   const meter = meterProvider.getMeter("toolcoach");
   const counter = (name: string, unit: string, description: string) => meter.createCounter(name, { unit, description });
   const repairs = counter("toolcoach.repairs", "{call}", "Repaired calls, once for each mode that they needed");

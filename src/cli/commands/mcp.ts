@@ -10,14 +10,14 @@ export function addMcp(program: Command): void {
     .option("--model <name>", "the model to count calls for (default: the client's name)")
     .option("--plain-results", "hide output schemas, so that notes reach hosts that prefer structured content")
     .action(async (argv: string[], flags: CoachFlags & CallOptions) => {
-      const [{ openCoach }, { seamOf }, { proxyServer }] = await Promise.all([
+      const [{ openCoach }, { internalsOf }, { proxyServer }] = await Promise.all([
         import("../shared/open-coach.js"),
         import("../../coach/create-coach.js"),
         import("../../adapters/mcp/index.js"),
       ]);
       const coach = await openCoach(flags);
       try {
-        process.exitCode = await proxyServer(seamOf(coach), argv, flags);
+        process.exitCode = await proxyServer(internalsOf(coach), argv, flags);
       } finally {
         await coach.close();
       }

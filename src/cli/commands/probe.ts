@@ -19,7 +19,7 @@ export function addProbe(program: Command): void {
     .option("--reset", "clear the stored verdict, and send no request")
     .option("--json", "print the verdict and the trials as JSON")
     .action(async (flags: ProbeFlags) => {
-      const [{ openCoach }, { seamOf }, { parseUpstream }, { probe }, { describeTrial, describeVerdict }] =
+      const [{ openCoach }, { internalsOf }, { parseUpstream }, { probe }, { describeTrial, describeVerdict }] =
         await Promise.all([
           import("../shared/open-coach.js"),
           import("../../coach/create-coach.js"),
@@ -36,7 +36,7 @@ export function addProbe(program: Command): void {
         const { verdict, trials } = flags.reset
           ? { verdict: undefined, trials: [] }
           : await probe({ url, model, apiKey, timeoutSeconds }, (trial) => console.error(describeTrial(trial)));
-        await seamOf(coach).setProbe(address, verdict);
+        await internalsOf(coach).setProbe(address, verdict);
         if (flags.json) console.log(JSON.stringify({ ...address, verdict: verdict ?? null, trials }, null, 2));
         else console.log(`${model} at ${url.origin} ${describeVerdict(verdict)}`);
       } finally {

@@ -20,7 +20,7 @@ async function run(file: string, flags: ReplayFlags): Promise<void> {
   if (isSameFile(flags.fixtures, file) || isSameFile(flags.fixtures, flags.tools)) {
     throw new Error("--fixtures would overwrite a file that is being read. Choose another path.");
   }
-  const [{ replay }, { configuredOptions, openCoach }, { seamOf }, { terminalOf }] = await Promise.all([
+  const [{ replay }, { configuredOptions, openCoach }, { internalsOf }, { terminalOf }] = await Promise.all([
     import("../../replay/index.js"),
     import("../shared/open-coach.js"),
     import("../../coach/create-coach.js"),
@@ -38,7 +38,7 @@ async function run(file: string, flags: ReplayFlags): Promise<void> {
     json: flags.json === true,
     terminal: terminalOf(process.stdout),
     repair,
-    seam: coach && seamOf(coach),
+    internals: coach && internalsOf(coach),
   }).finally(() => coach?.close());
   if (badLines > 0) throw new Error(`${badLines} ${badLines === 1 ? "line" : "lines"} could not be replayed.`);
 }

@@ -13,8 +13,8 @@ interface Decision {
   needless(mode: string): string;
 }
 
-const statusOf = (profile: Profile, mode: string, { syllabus, now }: Records) =>
-  rulesOf(profile, syllabus, now).find((status) => status.mode === mode);
+const statusOf = (profile: Profile, mode: string, { lessonCatalogue, now }: Records) =>
+  rulesOf(profile, lessonCatalogue, now).find((status) => status.mode === mode);
 
 const DECISIONS = {
   remove: {
@@ -27,7 +27,7 @@ const DECISIONS = {
       const status = statusOf(profile, mode, records);
       if (!status || status.rule === "active" || status.waiting) return undefined;
       // A retirement that has come due may not be stored yet, and has to be before it can be undone.
-      const { delta } = advance(profile, records.syllabus, records.now);
+      const { delta } = advance(profile, records.lessonCatalogue, records.now);
       return mergeInto(delta, restoreRule(mergeInto(copyOf(profile), delta), mode, records.now));
     },
     done: (mode) => `restored the ${mode} rule.`,

@@ -1,11 +1,11 @@
 import { writeFile } from "node:fs/promises";
 import { joinArgv } from "../../../registry/shell-words.js";
-import { messageOf } from "../../coach/edge.js";
 import { checkHealth, type Thresholds } from "../../health/check.js";
 import { type HealthFilter, narrow } from "../../health/filter.js";
 import { healthPage } from "../../health/html/page.js";
 import type { Health } from "../../health/index.js";
 import { healthText } from "../../health/text/health.js";
+import { messageOf } from "../../runtime.js";
 import type { ReportFlags } from "./flags.js";
 import { printJson, terminalOf } from "./print.js";
 import { healthOf, nothingFound, withRecords } from "./records.js";

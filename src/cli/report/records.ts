@@ -4,7 +4,7 @@ import { buildHealth, type Health } from "../../health/index.js";
 import { type Naming, namingOf } from "../../health/naming.js";
 import { listed, printable } from "../../health/words.js";
 import { type Catalogue, catalogueOf } from "../../repair/catalogue.js";
-import { type Syllabus, syllabusOf } from "../../teaching/index.js";
+import { type LessonCatalogue, lessonCatalogueOf } from "../../teaching/index.js";
 import { loadModes } from "../shared/load-modes.js";
 import { openStore, storeOption } from "../shared/open-store.js";
 import type { ReportFlags } from "./flags.js";
@@ -19,7 +19,7 @@ export interface Records {
   readonly now: number;
   readonly profiles: readonly Profile[];
   readonly catalogue: Catalogue;
-  readonly syllabus: Syllabus;
+  readonly lessonCatalogue: LessonCatalogue;
   readonly naming: Naming;
 }
 
@@ -29,15 +29,15 @@ export async function withRecords(flags: ReportFlags, use: (records: Records) =>
   const [store, folder] = typeof location === "string" ? [await openStore(flags), resolve(location)] : [location];
   try {
     const profiles = await store.list();
-    const syllabus = syllabusOf(catalogue);
-    await use({ store, folder, now: Date.now(), profiles, catalogue, syllabus, naming: namingOf(profiles) });
+    const lessonCatalogue = lessonCatalogueOf(catalogue);
+    await use({ store, folder, now: Date.now(), profiles, catalogue, lessonCatalogue, naming: namingOf(profiles) });
   } finally {
     await store.close?.();
   }
 }
 
-export function healthOf({ profiles, now, syllabus, catalogue }: Records): Health {
-  return buildHealth(profiles, { now, syllabus, modes: catalogue.modes.keys() });
+export function healthOf({ profiles, now, lessonCatalogue, catalogue }: Records): Health {
+  return buildHealth(profiles, { now, lessonCatalogue, modes: catalogue.modes.keys() });
 }
 
 export const modelsNamed = (profiles: readonly Profile[], { label }: Naming): string =>

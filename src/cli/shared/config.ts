@@ -3,8 +3,8 @@ import { dirname, resolve } from "node:path";
 import { type Static, type TProperties, Type } from "@sinclair/typebox";
 import { Errors, type ValueError, ValueErrorType } from "@sinclair/typebox/errors";
 import { neutralise } from "../../../prompts/neutralise.js";
-import { messageOf } from "../../coach/edge.js";
 import { type CoachOptions, settingsOf } from "../../coach/options.js";
+import { messageOf } from "../../runtime.js";
 
 const MAX_BYTES = 1024 * 1024;
 

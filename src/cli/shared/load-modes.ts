@@ -1,8 +1,8 @@
 import { access } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 import type { CustomMode } from "../../../registry/index.js";
-import { messageOf } from "../../coach/edge.js";
 import { catalogueOf } from "../../repair/catalogue.js";
+import { messageOf } from "../../runtime.js";
 
 /** Runs the module of `--modes`, whose default export is one custom mode or a list of them. */
 export async function loadModes(file: string | undefined): Promise<readonly CustomMode[] | undefined> {

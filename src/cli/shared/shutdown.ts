@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import { messageOf } from "../../coach/edge.js";
+import { messageOf } from "../../runtime.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 

@@ -1,7 +1,7 @@
 import { type Fields, kindOf, type Scene } from "../../../registry/index.js";
 import { LIMITS } from "../../limits.js";
+import { holdsLink } from "../../schema/fast-check.js";
 import type { SchemaNode } from "../../schema/node.js";
-import { holdsLink } from "../../schema/screen.js";
 import { readEmbedded } from "../syntax/embedded.js";
 import { writeJson } from "../syntax/write.js";
 import { Findings } from "./findings.js";

@@ -1,5 +1,5 @@
 import { put } from "../../../../registry/index.js";
-import { parseExact } from "../../../history/exact-json.js";
+import { parseExact } from "../../../repair/syntax/exact-json.js";
 import { type Json, parseRecord } from "../../fetch/json.js";
 import { withoutMarkers } from "../../fetch/marker.js";
 import {

@@ -1,4 +1,4 @@
-import { writeExact } from "../../../history/exact-json.js";
+import { writeExact } from "../../../repair/syntax/exact-json.js";
 import type { Json } from "../../fetch/json.js";
 import { type Piece, type PiecedBody, placedFields } from "./read.js";
 

@@ -14,7 +14,7 @@ import {
 const NEW_ROWS_BETWEEN_PRUNINGS = 2000;
 
 /** One model's profile in this process: what the store last said plus what has happened since. */
-export class Ledger {
+export class ProfileCache {
   profile: Profile;
   /** What the store has yet to be sent. */
   delta: Profile;
@@ -29,7 +29,7 @@ export class Ledger {
   constructor(
     readonly key: ProfileKey,
     private readonly now: () => number,
-    private readonly onChange: (ledger: Ledger) => void,
+    private readonly onChange: (cache: ProfileCache) => void,
   ) {
     this.profile = emptyProfile(key);
     this.delta = emptyProfile(key);

@@ -1,5 +1,5 @@
 import { isRecord } from "../../registry/index.js";
-import type { Ending } from "./seam.js";
+import type { ToolOutcome } from "./internals.js";
 
 // How a tool's result or error is read, and how it carries a note.
 
@@ -67,12 +67,12 @@ export function addNotesToError(error: unknown, notes: string): boolean {
   return setMessage(error, notes === "" ? own : `${notes}\n${own}`);
 }
 
-export function endingOfError(error: unknown, args: unknown): Ending {
+export function outcomeOfError(error: unknown, args: unknown): ToolOutcome {
   const message = error instanceof Error ? (ownMessages.get(error) ?? error.message) : error;
   return { failed: true, text: typeof message === "string" ? message : "", arguments: args };
 }
 
-export function endingOfResult(result: unknown, args: unknown): Ending {
+export function outcomeOfResult(result: unknown, args: unknown): ToolOutcome {
   const flag = isRecord(result) ? (result.isError ?? result.is_error) : undefined;
   const content = isRecord(result) ? result.content : result;
   const text = isBlockList(content) ? content.find((block) => "text" in block)?.text : content;

@@ -1,17 +1,17 @@
 import { dayOf } from "../../store/index.js";
+import { ModeSums } from "../counters/mode-sums.js";
+import type { ProfileCache } from "../counters/profile-cache.js";
+import { bounded } from "../counters/profile-key.js";
+import { countShape, Tally } from "../counters/tally.js";
 import type { Judgement, KnownTool } from "../repair/types.js";
 import { blockOf, isShown, looksFailed } from "../teaching/index.js";
 import type { CallTotals, EventSource } from "../telemetry/index.js";
 import type { Context } from "./context.js";
-import { Enrolment } from "./enrolment.js";
 import type { Frozen } from "./frozen.js";
-import { bounded } from "./identity.js";
-import type { Ledger } from "./ledger.js";
-import { ModeSums } from "./mode-sums.js";
+import type { ToolOutcome } from "./internals.js";
 import { NO_NOTES, NoteGiver } from "./note-giver.js";
 import { Recovery, type Turn } from "./recovery.js";
-import type { Ending } from "./seam.js";
-import { countShape, Tally } from "./tally.js";
+import { TrialAssignment } from "./trial-assignment.js";
 
 /** Past either of these, the tallies are posted at once instead of at the next flush. */
 const MAX_TALLIES = 100;
@@ -38,9 +38,9 @@ function modesIn({ fixes }: Judgement): string[] {
 }
 
 /** The state of one conversation. It outlives any one list of tools, since adapters bring a list with every request. */
-export class Dialogue {
+export class ConversationState {
   readonly block: string;
-  readonly enrolment: Enrolment;
+  readonly trials: TrialAssignment;
   source: EventSource;
   readonly #tallies = new Map<KnownTool | undefined, Tally>();
   readonly #totals: CallTotals;
@@ -52,31 +52,31 @@ export class Dialogue {
 
   constructor(
     private readonly context: Context,
-    readonly ledger: Ledger,
+    readonly cache: ProfileCache,
     readonly frozen: Frozen,
     hashedId: string,
     /** Nothing that is said reaches the model, so nothing is said, and its next call is no answer. */
     private readonly recorded = false,
   ) {
     const shown = frozen.lessons.filter(isShown);
-    this.block = context.safely(() => blockOf(shown, context.syllabus)) ?? "";
-    this.enrolment = new Enrolment(frozen.lessons, ledger, context.memos);
-    this.source = { ...ledger.key, conversation: hashedId };
-    this.#totals = context.telemetry.totalsOf(ledger.key);
-    this.#notes = new NoteGiver(context, ledger, () => this.post());
-    this.#recovery = new Recovery(context, ledger);
+    this.block = context.safely(() => blockOf(shown, context.lessonCatalogue)) ?? "";
+    this.trials = new TrialAssignment(frozen.lessons, cache, context.memos);
+    this.source = { ...cache.key, conversation: hashedId };
+    this.#totals = context.telemetry.totalsOf(cache.key);
+    this.#notes = new NoteGiver(context, cache, () => this.post());
+    this.#recovery = new Recovery(context, cache);
     this.#shownRules = shown.map(({ mode }) => mode);
   }
 
   /** Counts the conversation itself. Not for one that is resumed. */
   begin(): void {
     const { length } = this.block;
-    this.ledger.add("total", [], { conversations: 1, ruledConversations: length > 0 ? 1 : 0, ruleChars: length });
-    this.enrolment.begin(this.frozen.at);
+    this.cache.add("total", [], { conversations: 1, ruledConversations: length > 0 ? 1 : 0, ruleChars: length });
+    this.trials.begin(this.frozen.at);
   }
 
   systemPrompt(base: string): string {
-    this.enrolment.prompted = true;
+    this.trials.prompted = true;
     if (this.block === "") return base;
     if (!base) return this.block;
     return base.endsWith(this.block) ? base : `${base}\n\n${this.block}`;
@@ -106,18 +106,18 @@ export class Dialogue {
   }
 
   /** Counts how a call ended, and returns any guidance. Never throws. */
-  settle({ tool, modes, handle }: Pending, ending: Ending): string {
+  recordOutcome({ tool, modes, handle }: Pending, outcome: ToolOutcome): string {
     const { settings, telemetry, safely } = this.context;
     const guidance = safely(() => {
-      const failed = ending.failed ?? looksFailed(ending.text);
+      const failed = outcome.failed ?? looksFailed(outcome.text);
       if (modes.length > 0) {
         const cells = failed ? { repairedFailed: 1 } : { repairedSucceeded: 1 };
-        this.ledger.add("total", [], cells);
-        this.ledger.add("tool", [bounded(tool)], cells);
-        for (const mode of modes) this.ledger.add("mode", [mode], failed ? { failed: 1 } : { succeeded: 1 });
-        telemetry.settle(handle, !failed);
+        this.cache.add("total", [], cells);
+        this.cache.add("tool", [bounded(tool)], cells);
+        for (const mode of modes) this.cache.add("mode", [mode], failed ? { failed: 1 } : { succeeded: 1 });
+        telemetry.recordOutcome(handle, !failed);
       }
-      return settings.notes ? this.#recovery.guidance(tool, failed, ending) : "";
+      return settings.notes ? this.#recovery.guidance(tool, failed, outcome) : "";
     });
     return guidance ?? "";
   }
@@ -125,7 +125,7 @@ export class Dialogue {
   post(): void {
     const modeSums = new ModeSums();
     this.postWith(modeSums);
-    modeSums.post(this.ledger);
+    modeSums.post(this.cache);
   }
 
   postWith(modeSums: ModeSums): void {
@@ -134,9 +134,9 @@ export class Dialogue {
     this.#routine = undefined;
     for (const tally of tallies) {
       const chances = tally.chances();
-      tally.post(this.ledger);
+      tally.post(this.cache);
       modeSums.add(tally, chances, (mode) => this.#notes.hasNoted(tally.tool, mode));
-      this.enrolment.count(tally, chances);
+      this.trials.count(tally, chances);
     }
   }
 
@@ -148,15 +148,15 @@ export class Dialogue {
     this.#totals[result.outcome]++;
     if (result.outcome === "clean") tally.clean++;
     else tally.countFaulty(judgement, result.outcome, modes, at);
-    if (this.enrolment.awaits(modes)) {
+    if (this.trials.awaits(modes)) {
       this.post();
-      this.enrolment.end(modes);
+      this.trials.end(modes);
     }
 
     if (result.outcome === "bounced") {
       this.#routine = undefined;
       this.context.telemetry.call(at, this.source, judgement, { notes: [], rules: this.#shownRules });
-      countShape(this.ledger, judgement, result, at);
+      countShape(this.cache, judgement, result, at);
       const bounce = this.recorded ? result : this.#recovery.bounced(judgement, result, this.source, turn);
       return { judgement: { ...judgement, result: bounce }, notes: "", tool: "", modes: [], handle: "" };
     }
@@ -171,13 +171,13 @@ export class Dialogue {
     const known = this.#tallies.get(tool);
     if (known && dayOf(known.at) === dayOf(at) && known.fields.length < MAX_TALLIED_FIELDS) return known;
     if (known || this.#tallies.size >= MAX_TALLIES) this.post();
-    if (this.ledger.reviewedOn !== dayOf(at)) {
+    if (this.cache.reviewedOn !== dayOf(at)) {
       // A rule whose time ran out while nothing happened retires before this call can count as its latest firing.
-      this.context.books.postAll();
-      this.context.reviewRules(this.ledger);
+      this.context.counters.postAll();
+      this.context.reviewRules(this.cache);
     }
     // First, because a long queue is posted on the spot, and that would take the new tally away uncounted.
-    this.context.books.postLater(this);
+    this.context.counters.postLater(this);
     const tally = new Tally(tool, at);
     this.#tallies.set(tool, tally);
     return tally;

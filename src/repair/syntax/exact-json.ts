@@ -1,8 +1,8 @@
-import { SourceNumber } from "../../registry/index.js";
-import { LIMITS } from "../limits.js";
-import { parseNatively } from "../repair/syntax/native.js";
-import { scanValue } from "../repair/syntax/scan.js";
-import { writeJson } from "../repair/syntax/write.js";
+import { SourceNumber } from "../../../registry/index.js";
+import { LIMITS } from "../../limits.js";
+import { parseNatively } from "./native.js";
+import { scanValue } from "./scan.js";
+import { writeJson } from "./write.js";
 
 const SPELT_OUT = JSON.stringify(new SourceNumber("")).slice(0, -2);
 const EXACT_DIGITS = 15;

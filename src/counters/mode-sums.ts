@@ -1,10 +1,10 @@
 import { dayOf } from "../../store/index.js";
-import type { Ledger } from "./ledger.js";
+import type { ProfileCache } from "./profile-cache.js";
 import type { Tally } from "./tally.js";
 
 type Sums = Record<"fired" | "chances" | "afterNote" | "recurred" | "at", number>;
 
-/** One ledger's counts by day and mode. Each tool has dozens of possible modes, so their rows are written only once. */
+/** One cache's counts by day and mode. Each tool has dozens of possible modes, so their rows are written only once. */
 export class ModeSums {
   readonly #days = new Map<number, Map<string, Sums>>();
 
@@ -26,11 +26,11 @@ export class ModeSums {
     }
   }
 
-  post(ledger: Ledger): void {
+  post(cache: ProfileCache): void {
     for (const [day, modes] of this.#days) {
       for (const [mode, sums] of modes) {
-        ledger.add("mode", [mode], sums);
-        ledger.add("modeDay", [String(day), mode], { fired: sums.fired, chances: sums.chances });
+        cache.add("mode", [mode], sums);
+        cache.add("modeDay", [String(day), mode], { fired: sums.fired, chances: sums.chances });
       }
     }
   }

@@ -1,12 +1,12 @@
 import { revise } from "../../store/index.js";
+import { keyOf, type ModelAddress } from "../counters/profile-key.js";
 import { createToolset } from "../repair/toolset.js";
 import type { JudgeOptions, Toolset } from "../repair/types.js";
 import { afterParse, probeOf } from "../teaching/index.js";
 import type { Context } from "./context.js";
-import type { Dialogue, Pending } from "./dialogue.js";
-import type { Dialogues } from "./dialogues.js";
-import { keyOf } from "./identity.js";
-import type { ModelAddress, Seam, Session } from "./seam.js";
+import type { Conversations } from "./conversations.js";
+import type { CoachInternals, RequestContext } from "./internals.js";
+import type { ConversationState, Pending } from "./state.js";
 
 const ticketOf = ({ tool, modes, handle }: Pending) => JSON.stringify([tool, handle, ...modes]);
 
@@ -18,44 +18,49 @@ function pendingIn(ticket: string, { catalogue, safely }: Context): Pending | un
   return { tool, handle, modes: [...new Set(modes)].filter((mode) => catalogue.modes.has(mode)) };
 }
 
-function createSession(context: Context, dialogues: Dialogues, dialogue: Dialogue, toolset: Toolset): Session {
+function createRequestContext(
+  context: Context,
+  conversations: Conversations,
+  state: ConversationState,
+  toolset: Toolset,
+): RequestContext {
   const { repair, enabled } = context.settings;
   const judgeOptions: JudgeOptions = { repair };
-  const { ledger } = dialogue;
+  const { cache } = state;
   let turn = Symbol();
   return {
     toolset,
     judgeOptions,
-    textCalls: dialogue.frozen.textCalls,
-    systemPrompt: (base) => dialogue.systemPrompt(base),
-    bindId: (id) => dialogues.bind(dialogue, id),
+    textCalls: state.frozen.textCalls,
+    systemPrompt: (base) => state.systemPrompt(base),
+    bindId: (id) => conversations.bind(state, id),
     review(call, options) {
-      const counted = dialogue.count(toolset.judge(call, repair ? options : { ...options, repair }), turn);
+      const counted = state.count(toolset.judge(call, repair ? options : { ...options, repair }), turn);
       const { judgement, notes } = counted;
       return { judgement, notes, ticket: judgement.result.outcome === "bounced" ? "" : ticketOf(counted) };
     },
-    settle(ticket, ending) {
+    recordOutcome(ticket, outcome) {
       const pending = enabled ? pendingIn(ticket, context) : undefined;
-      return pending ? dialogue.settle(pending, ending) : "";
+      return pending ? state.recordOutcome(pending, outcome) : "";
     },
     count(what) {
       if (!enabled) return;
       if (what === "retry") turn = Symbol();
-      ledger.add("total", [], { [what]: 1 });
+      cache.add("total", [], { [what]: 1 });
       if (what === "textParsed" || what === "textParseFailure") {
-        ledger.revise(afterParse(ledger.profile, what === "textParsed"));
+        cache.revise(afterParse(cache.profile, what === "textParsed"));
       }
     },
   };
 }
 
-export function createSeam(context: Context, dialogues: Dialogues): Seam {
-  const { books, memos } = context;
+export function createInternals(context: Context, conversations: Conversations): CoachInternals {
+  const { counters, memos } = context;
 
-  async function freshLedger(model: ModelAddress) {
-    const ledger = books.ledgerOf(keyOf(context.host, model));
-    await books.refresh(ledger);
-    return ledger;
+  async function freshCache(model: ModelAddress) {
+    const cache = counters.cacheOf(keyOf(context.host, model));
+    await counters.refresh(cache);
+    return cache;
   }
 
   return {
@@ -65,17 +70,17 @@ export function createSeam(context: Context, dialogues: Dialogues): Seam {
     warn: (message) => context.warn(message),
     async open(options) {
       const toolset = createToolset(options.tools, context.repairOptions);
-      return createSession(context, dialogues, await dialogues.open(options), toolset);
+      return createRequestContext(context, conversations, await conversations.open(options), toolset);
     },
     recall: (keys) => memos.recall(keys),
     remember: (key, value) => memos.remember(key, value),
     remembered: () => memos.flush(),
-    saved: () => books.flush(),
+    saved: () => counters.flush(),
     async setProbe(model, verdict) {
-      const ledger = await freshLedger(model);
-      ledger.revise(revise(ledger.profile, "probe", "", { at: context.now(), ...(verdict && { verdict }) }));
-      if (!(await books.flush())) throw new Error("The store did not take the verdict.");
+      const cache = await freshCache(model);
+      cache.revise(revise(cache.profile, "probe", "", { at: context.now(), ...(verdict && { verdict }) }));
+      if (!(await counters.flush())) throw new Error("The store did not take the verdict.");
     },
-    getProbe: async (model) => probeOf((await freshLedger(model)).profile),
+    getProbe: async (model) => probeOf((await freshCache(model)).profile),
   };
 }

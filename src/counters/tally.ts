@@ -1,8 +1,8 @@
 import { dayOf } from "../../store/index.js";
 import { faultsInWords } from "../health/fault-words.js";
 import type { Bounce, Judgement, KnownTool } from "../repair/types.js";
-import { bounded } from "./identity.js";
-import type { Ledger } from "./ledger.js";
+import type { ProfileCache } from "./profile-cache.js";
+import { bounded } from "./profile-key.js";
 
 /** A call with thousands of faults says no more about its fields than the first few do. */
 const MAX_FIELDS_PER_CALL = 16;
@@ -26,9 +26,14 @@ const firstOf = <Item>(items: readonly Item[]) =>
 
 const withoutPositions = (path: string) => (path.includes("/", 1) ? path.replace(/\/\d+(?=\/|$)/g, "/*") : path);
 
-export function countShape(ledger: Ledger, judgement: Judgement, { fingerprint, reason }: Bounce, at: number): void {
+export function countShape(
+  cache: ProfileCache,
+  judgement: Judgement,
+  { fingerprint, reason }: Bounce,
+  at: number,
+): void {
   const tool = bounded(judgement.tool?.name ?? "");
-  ledger.add("shape", [fingerprint, tool, reason, bounded(faultsInWords(judgement.faults))], { bounced: 1, at });
+  cache.add("shape", [fingerprint, tool, reason, bounded(faultsInWords(judgement.faults))], { bounced: 1, at });
 }
 
 /** One conversation's latest calls to one tool, on one day. Cheap to bump; `post` turns it into rows later. */
@@ -70,18 +75,18 @@ export class Tally {
   }
 
   /** Writes every row but the modes', which `ModeSums` gathers first. */
-  post(ledger: Ledger): void {
+  post(cache: ProfileCache): void {
     const { clean, repaired, bounced, at } = this;
     const outcomes = { clean, repaired, bounced };
     const day = String(dayOf(at));
-    ledger.add("total", [], { ...outcomes, at });
-    ledger.add("day", [day], outcomes);
+    cache.add("total", [], { ...outcomes, at });
+    cache.add("day", [day], outcomes);
     if (!this.tool) return;
     const tool = bounded(this.tool.name);
-    ledger.add("tool", [tool], { ...outcomes, at });
-    ledger.add("toolDay", [day, tool], outcomes);
+    cache.add("tool", [tool], { ...outcomes, at });
+    cache.add("toolDay", [day, tool], outcomes);
     for (const { field, cause, repaired, bounced } of this.fields) {
-      ledger.add("field", [tool, bounded(field), cause], { repaired, bounced, at });
+      cache.add("field", [tool, bounded(field), cause], { repaired, bounced, at });
     }
   }
 

@@ -1,6 +1,6 @@
 import { NoAnswer, within } from "../../store/deadline.js";
 import type { Batch, Store } from "../../store/index.js";
-import { type Edge, messageOf } from "./edge.js";
+import { messageOf, type Runtime } from "../runtime.js";
 
 const READ_DEADLINE_MS = 2000;
 const WRITE_DEADLINE_MS = 15_000;
@@ -16,7 +16,7 @@ export class StoreLink {
 
   constructor(
     readonly store: Store,
-    private readonly edge: Edge,
+    private readonly runtime: Runtime,
   ) {}
 
   /** Undefined when the store failed, which an answer of `undefined` is not. */
@@ -57,6 +57,6 @@ export class StoreLink {
   }
 
   #failed(error: unknown): void {
-    this.edge.warn(`The store failed, so tool calls go on with what is in memory: ${messageOf(error)}`, STORE_TOPIC);
+    this.runtime.warn(`The store failed, so tool calls go on with what is in memory: ${messageOf(error)}`, STORE_TOPIC);
   }
 }

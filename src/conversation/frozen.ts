@@ -1,10 +1,10 @@
 import { isRecord } from "../../registry/index.js";
 import { revise } from "../../store/index.js";
+import type { ProfileCache } from "../counters/profile-cache.js";
+import { digest } from "../counters/profile-key.js";
 import { type Lesson, lessonsFor, policyOf, probeOf } from "../teaching/index.js";
 import type { Context } from "./context.js";
-import { digest } from "./identity.js";
-import type { Ledger } from "./ledger.js";
-import type { TextSetting } from "./seam.js";
+import type { TextSetting } from "./internals.js";
 
 /** What shapes a conversation's prompt. It never changes, since a new prefix misses the provider's cache. */
 export interface Frozen {
@@ -13,29 +13,29 @@ export interface Frozen {
   readonly textCalls: TextSetting;
 }
 
-function textSettingOf({ settings }: Context, { profile }: Ledger): TextSetting {
+function textSettingOf({ settings }: Context, { profile }: ProfileCache): TextSetting {
   const probe = probeOf(profile);
   const mode = settings.textCallsOf(profile.model) ?? probe?.calls;
   if (mode === "protocol") return { mode, variant: probe?.calls === "protocol" ? probe.variant : "full" };
   return { mode: mode === "extract" ? mode : "off" };
 }
 
-function recordPolicy({ settings: { policy } }: Context, ledger: Ledger): void {
-  const stored = policyOf(ledger.profile);
-  if (JSON.stringify(stored) !== JSON.stringify(policy)) ledger.revise(revise(ledger.profile, "policy", "", policy));
+function recordPolicy({ settings: { policy } }: Context, cache: ProfileCache): void {
+  const stored = policyOf(cache.profile);
+  if (JSON.stringify(stored) !== JSON.stringify(policy)) cache.revise(revise(cache.profile, "policy", "", policy));
 }
 
 /** Decides a new conversation's rules and arms. The same `seed` falls in the same arms in every process. */
-export function freeze(context: Context, ledger: Ledger, seed: string, ruled: boolean): Frozen {
+export function freeze(context: Context, cache: ProfileCache, seed: string, ruled: boolean): Frozen {
   const draw = (label: string) => Number.parseInt(digest(`${seed} ${label}`).slice(0, 8), 16) / 2 ** 32;
   const lessons = context.safely(() => {
-    recordPolicy(context, ledger);
+    recordPolicy(context, cache);
     if (!ruled) return [];
-    context.books.postAll();
-    const rules = context.reviewRules(ledger).filter(({ mode }) => context.catalogue.modes.has(mode));
-    return lessonsFor(ledger.profile, rules, context.settings.policy.holdout, draw);
+    context.counters.postAll();
+    const rules = context.reviewRules(cache).filter(({ mode }) => context.catalogue.modes.has(mode));
+    return lessonsFor(cache.profile, rules, context.settings.policy.holdout, draw);
   });
-  return { at: context.now(), lessons: lessons ?? [], textCalls: textSettingOf(context, ledger) };
+  return { at: context.now(), lessons: lessons ?? [], textCalls: textSettingOf(context, cache) };
 }
 
 const isLesson = (lesson: unknown) =>

@@ -2,7 +2,7 @@ import type { Batch } from "../../store/index.js";
 import { type Deferred, deferred } from "../telemetry/deferred.js";
 import type { StoreLink } from "./store-link.js";
 
-export interface Mail {
+export interface PendingWrites {
   isEmpty(): boolean;
   /** Writes what is waiting, and keeps what could not be written. Never rejects. */
   send(): Promise<void>;
@@ -10,16 +10,16 @@ export interface Mail {
   atExit(): (Batch | undefined)[];
 }
 
-/** Outboxes whose store cannot write during `exit`. Each gets one try when the event loop runs dry. */
-const dueBeforeExit = new Set<Outbox>();
+/** Schedulers whose store cannot write during `exit`. Each gets one try when the event loop runs dry. */
+const dueBeforeExit = new Set<FlushScheduler>();
 
 function flushBeforeExit(): void {
-  for (const outbox of dueBeforeExit) void outbox.flush();
+  for (const scheduler of dueBeforeExit) void scheduler.flush();
   dueBeforeExit.clear();
 }
 
 /** Decides when waiting writes go out: after a delay, on demand or at exit, one at a time. Keeps no process alive. */
-export class Outbox {
+export class FlushScheduler {
   readonly #timer: Deferred;
   #latest: Promise<void> = Promise.resolve();
   #queued = false;
@@ -27,10 +27,10 @@ export class Outbox {
   constructor(
     delayMs: number,
     private readonly link: StoreLink,
-    private readonly mail: Mail,
+    private readonly writes: PendingWrites,
   ) {
     const atExit = () => {
-      for (const batch of mail.atExit()) if (batch) link.writeAtExit(batch);
+      for (const batch of writes.atExit()) if (batch) link.writeAtExit(batch);
     };
     this.#timer = deferred(delayMs, () => void this.flush(), atExit);
   }
@@ -44,14 +44,14 @@ export class Outbox {
 
   /** Resolves when all that is waiting now has been written, or has failed to be. */
   flush(): Promise<void> {
-    if (this.#queued || this.mail.isEmpty()) return this.#latest;
+    if (this.#queued || this.writes.isEmpty()) return this.#latest;
     this.#queued = true;
     // The timer stays set during the write: it is the retry, and what an exit in the meantime runs.
     this.#timer.schedule();
     this.#latest = this.#latest.then(async () => {
       this.#queued = false;
-      await this.mail.send();
-      if (this.mail.isEmpty()) this.#rest();
+      await this.writes.send();
+      if (this.writes.isEmpty()) this.#rest();
     });
     return this.#latest;
   }

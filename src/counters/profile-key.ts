@@ -1,5 +1,10 @@
 import type { ProfileKey } from "../../store/index.js";
-import type { ModelAddress } from "./seam.js";
+
+export interface ModelAddress {
+  readonly model: string;
+  /** A provider label or a URL, of which only the origin is kept. */
+  readonly endpoint?: string | undefined;
+}
 
 const MAX_NAME_LENGTH = 200;
 const GIB = 2 ** 30;

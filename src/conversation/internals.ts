@@ -1,9 +1,10 @@
+import type { ModelAddress } from "../counters/profile-key.js";
 import type { Judgement, JudgeOptions, Tool, ToolCall, Toolset } from "../repair/types.js";
 import type { Telemetry } from "../telemetry/index.js";
 import type { PrimerVariant } from "../text/index.js";
 
 /** What the adapters and the command need from a coach, beyond its public methods. */
-export interface Seam {
+export interface CoachInternals {
   /** False when the kill switch for everything is on: adapters then pass traffic through untouched. */
   readonly enabled: boolean;
   readonly telemetry: Telemetry;
@@ -11,7 +12,7 @@ export interface Seam {
   /** Reports a problem once. */
   warn(message: string): void;
   /** Cheap for a known id, so adapters call it for every request. Never rejects because of the store. */
-  open(options: SessionOptions): Promise<Session>;
+  open(options: RequestOptions): Promise<RequestContext>;
   /** Expiring state, kept apart from the profiles, that survives a restart. Failures read as absent. */
   recall(keys: readonly string[]): Promise<(string | undefined)[]>;
   /** The first value written for a key wins. Visible to `recall` at once; the store is written off the call path. */
@@ -25,13 +26,7 @@ export interface Seam {
   getProbe(model: ModelAddress): Promise<(ProbeVerdict & { readonly at: number; readonly stale: boolean }) | undefined>;
 }
 
-export interface ModelAddress {
-  readonly model: string;
-  /** A provider label or a URL, of which only the origin is kept. */
-  readonly endpoint?: string | undefined;
-}
-
-export interface SessionOptions extends ModelAddress {
+export interface RequestOptions extends ModelAddress {
   readonly tools: readonly Tool[];
   readonly id?: string | undefined;
   /** True when the model never sees the rules (recorded traffic, MCP), so its calls feed no trial. */
@@ -49,7 +44,7 @@ export type TextSetting =
   { readonly mode: "off" | "extract" } | { readonly mode: "protocol"; readonly variant: PrimerVariant };
 
 /** One request of a conversation, as an adapter sees it. Its calls are one reply's, until a "retry" is counted. */
-export interface Session {
+export interface RequestContext {
   readonly toolset: Toolset;
   /** How to judge old calls without counting them: carries the repair kill switch. */
   readonly judgeOptions: JudgeOptions;
@@ -61,7 +56,7 @@ export interface Session {
   /** Judges and counts one fresh call from the model. A bounce's message escalates when it repeats. */
   review(call: ToolCall, options?: JudgeOptions): Review;
   /** Counts how a reviewed call ended, and returns any guidance line for the model. Call it once per call. */
-  settle(ticket: string, ending: Ending): string;
+  recordOutcome(ticket: string, outcome: ToolOutcome): string;
   /** Counts something that only an adapter sees. */
   count(what: "retry" | "textLeak" | "textParsed" | "textParseFailure"): void;
 }
@@ -70,11 +65,11 @@ export interface Review {
   readonly judgement: Judgement;
   /** The `<repair_note>` lines to put before the tool's result, or "". */
   readonly notes: string;
-  /** Value-free text for `settle`, which may happen in another process. */
+  /** Value-free text for `recordOutcome`, which may happen in another process. */
   readonly ticket: string;
 }
 
-export interface Ending {
+export interface ToolOutcome {
   /** Undefined where the protocol has no error flag. */
   readonly failed: boolean | undefined;
   /** The tool's output or error message. */

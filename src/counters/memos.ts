@@ -1,6 +1,6 @@
 import { batchOf, DAY_MS, type Memo, MemoTable } from "../../store/index.js";
-import type { Edge } from "./edge.js";
-import { Outbox } from "./outbox.js";
+import type { Runtime } from "../runtime.js";
+import { FlushScheduler } from "./flush-scheduler.js";
 import type { StoreLink } from "./store-link.js";
 
 /** How long a conversation can be resumed with the same prompt and the same notes. */
@@ -16,15 +16,15 @@ const sizeOf = ({ key, value }: Memo) => key.length + value.length;
 export class Memos {
   readonly #local = new MemoTable(MAX_CHARACTERS);
   readonly #unsent = new Set<Memo>();
-  readonly #outbox: Outbox;
+  readonly #scheduler: FlushScheduler;
   #unsentCharacters = 0;
 
   constructor(
     private readonly link: StoreLink,
-    private readonly edge: Edge,
+    private readonly runtime: Runtime,
   ) {
-    const batch = () => batchOf(edge.now(), [], [...this.#unsent]);
-    this.#outbox = new Outbox(RETRY_DELAY_MS, link, {
+    const batch = () => batchOf(runtime.now(), [], [...this.#unsent]);
+    this.#scheduler = new FlushScheduler(RETRY_DELAY_MS, link, {
       isEmpty: () => this.#unsent.size === 0,
       send: async () => {
         const sent = batch();
@@ -37,7 +37,7 @@ export class Memos {
   }
 
   async recall(keys: readonly string[]): Promise<(string | undefined)[]> {
-    const now = this.edge.now();
+    const now = this.runtime.now();
     const local = keys.map((key) => this.#local.get(key, now));
     const missing = keys.filter((_, index) => local[index] === undefined);
     if (missing.length === 0) return local;
@@ -47,23 +47,23 @@ export class Memos {
   }
 
   remember(key: string, value: string): void {
-    const now = this.edge.now();
+    const now = this.runtime.now();
     const memo = { key, value, expiresAt: now + MEMO_LIFE_MS };
     if (!this.#local.add(memo, now)) return;
     this.#unsent.add(memo);
     this.#unsentCharacters += sizeOf(memo);
     if (this.#unsentCharacters > MAX_CHARACTERS) this.#dropOlderHalf();
-    this.#outbox.schedule();
+    this.#scheduler.schedule();
     if (this.#unsent.size === 1) setImmediate(() => void this.flush());
     if (this.#unsent.size === EAGER_BATCH) void this.flush();
   }
 
   flush(): Promise<void> {
-    return this.#outbox.flush();
+    return this.#scheduler.flush();
   }
 
   close(): Promise<void> {
-    return this.#outbox.close();
+    return this.#scheduler.close();
   }
 
   #dropOlderHalf(): void {

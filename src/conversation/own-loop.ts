@@ -2,9 +2,9 @@ import { isRecord } from "../../registry/index.js";
 import type { Judgement, RepairResult, ToolCall, Toolset } from "../repair/types.js";
 import { AwaitingRun } from "./awaiting-run.js";
 import type { Context } from "./context.js";
-import type { Dialogue } from "./dialogue.js";
 import type { Turn } from "./recovery.js";
-import { addNotesToError, endingOfError, endingOfResult, resultWithNotes } from "./results.js";
+import { addNotesToError, outcomeOfError, outcomeOfResult, resultWithNotes } from "./results.js";
+import type { ConversationState } from "./state.js";
 
 export interface CallInfo {
   /** The provider's id for the call. The executor gets it back in its third argument. */
@@ -64,13 +64,13 @@ function currentBurst(): symbol {
 
 const joinLines = (...lines: string[]) => lines.filter(Boolean).join("\n");
 
-export function createConversation(context: Context, dialogue: Dialogue, toolset: Toolset): Conversation {
+export function createConversation(context: Context, state: ConversationState, toolset: Toolset): Conversation {
   const judgeOptions = context.settings.repair ? undefined : VALIDATE_ONLY;
   /** Notes that a result could not carry. The next one brings them. */
   let owed = "";
 
   function count(judgement: Judgement, turn: Turn): RepairResult {
-    const counted = dialogue.count(judgement, turn);
+    const counted = state.count(judgement, turn);
     const { result } = counted.judgement;
     if (result.outcome === "repaired" || counted.notes !== "") AwaitingRun.attach(result, counted);
     return result;
@@ -78,7 +78,7 @@ export function createConversation(context: Context, dialogue: Dialogue, toolset
 
   function prepareCounted(call: LabelledCall): RepairResult {
     const judgement = toolset.judge(call, judgeOptions);
-    return dialogue.countIfRoutine(judgement) ? judgement.result : count(judgement, call.turn);
+    return state.countIfRoutine(judgement) ? judgement.result : count(judgement, call.turn);
   }
 
   const { enabled } = context.settings;
@@ -95,12 +95,12 @@ export function createConversation(context: Context, dialogue: Dialogue, toolset
     try {
       result = await execute(name, args);
     } catch (error) {
-      const notes = joinLines(pending.notes, dialogue.settle(pending, endingOfError(error, args)));
+      const notes = joinLines(pending.notes, state.recordOutcome(pending, outcomeOfError(error, args)));
       if (!addNotesToError(error, notes)) owed = pending.notes || owed;
       throw error;
     }
-    const ending = context.safely(() => endingOfResult(result, args));
-    const notes = joinLines(owed, pending.notes, ending ? dialogue.settle(pending, ending) : "");
+    const outcome = context.safely(() => outcomeOfResult(result, args));
+    const notes = joinLines(owed, pending.notes, outcome ? state.recordOutcome(pending, outcome) : "");
     if (notes === "") return result;
     const carrying = context.safely(() => resultWithNotes(result, notes));
     owed = carrying === undefined ? pending.notes || owed : "";
@@ -137,5 +137,5 @@ export function createConversation(context: Context, dialogue: Dialogue, toolset
     };
   }
 
-  return { systemPrompt: (base) => dialogue.systemPrompt(base), prepare, wrap };
+  return { systemPrompt: (base) => state.systemPrompt(base), prepare, wrap };
 }

@@ -1,15 +1,15 @@
 import type { Arm } from "../../store/index.js";
+import type { Memos } from "../counters/memos.js";
+import type { ProfileCache } from "../counters/profile-cache.js";
+import type { Tally } from "../counters/tally.js";
 import type { Lesson } from "../teaching/index.js";
-import type { Ledger } from "./ledger.js";
-import type { Memos } from "./memos.js";
-import type { Tally } from "./tally.js";
 
 type Enrolled = Lesson & { readonly arm: Arm };
 
 const armKey = ({ mode, trial, arm }: Enrolled): [string, string, Arm] => [mode, String(trial), arm];
 
 /** One conversation's part in the trials. Each ends at its first fault: later ones come in bursts, and follow a note. */
-export class Enrolment {
+export class TrialAssignment {
   /** Until the host has asked for the prompt, the model cannot have seen a rule, and its calls prove nothing. */
   prompted = false;
   /** Where other processes look for this conversation. Absent while it has no id. */
@@ -18,14 +18,14 @@ export class Enrolment {
 
   constructor(
     lessons: readonly Lesson[],
-    private readonly ledger: Ledger,
+    private readonly cache: ProfileCache,
     private readonly memos: Memos,
   ) {
     this.#running = lessons.filter((lesson): lesson is Enrolled => lesson.arm !== undefined);
   }
 
   begin(at: number): void {
-    for (const lesson of this.#running) this.ledger.add("arm", armKey(lesson), { conversations: 1, at });
+    for (const lesson of this.#running) this.cache.add("arm", armKey(lesson), { conversations: 1, at });
   }
 
   awaits(modes: readonly string[]): boolean {
@@ -36,7 +36,7 @@ export class Enrolment {
     if (!this.prompted) return;
     for (const lesson of this.#running) {
       const faults = tally.firings.has(lesson.mode) ? 1 : 0;
-      this.ledger.add("arm", armKey(lesson), { chances: chances.get(lesson.mode) ?? 0, faults });
+      this.cache.add("arm", armKey(lesson), { chances: chances.get(lesson.mode) ?? 0, faults });
     }
   }
 

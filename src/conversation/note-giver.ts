@@ -1,8 +1,8 @@
+import type { ProfileCache } from "../counters/profile-cache.js";
 import type { Fix, Judgement, KnownTool } from "../repair/types.js";
 import { isNoteDue, isSilenced, MAX_NOTES, noteLine, suspectNote, suspectsIn } from "../teaching/index.js";
 import { fixesAlike } from "../telemetry/index.js";
 import type { Context } from "./context.js";
-import type { Ledger } from "./ledger.js";
 
 const MAX_TOOLS = 500;
 const MAX_ANNOUNCEMENTS = 16;
@@ -32,7 +32,7 @@ export class NoteGiver {
 
   constructor(
     private readonly context: Context,
-    private readonly ledger: Ledger,
+    private readonly cache: ProfileCache,
     /** Called just before a mode's first note on a tool, which divides its calls into before and after. */
     private readonly beforeFirstNote: () => void,
   ) {}
@@ -69,8 +69,8 @@ export class NoteGiver {
     if (lines.length === 0) return NO_NOTES;
 
     const text = lines.join("\n");
-    this.ledger.add("total", [], { notes: lines.length, noteChars: text.length });
-    for (const mode of modes) this.ledger.add("mode", [mode], { notes: 1 });
+    this.cache.add("total", [], { notes: lines.length, noteChars: text.length });
+    for (const mode of modes) this.cache.add("mode", [mode], { notes: 1 });
     return { text, modes };
   }
 
@@ -83,7 +83,7 @@ export class NoteGiver {
     const throttle = this.#throttleOf(tool.name, mode);
     throttle.firings++;
     throttle.due ||= isNoteDue(throttle.firings, this.context.settings.policy.noteEvery);
-    if (!throttle.due || linesSoFar >= MAX_NOTES || isSilenced(this.ledger.profile, mode)) return undefined;
+    if (!throttle.due || linesSoFar >= MAX_NOTES || isSilenced(this.cache.profile, mode)) return undefined;
     if (!throttle.noted) this.beforeFirstNote();
     throttle.due = false;
     throttle.noted = true;

@@ -1,3 +1,5 @@
+import type { ProfileCache } from "../counters/profile-cache.js";
+import { digest } from "../counters/profile-key.js";
 import type { Bounce, Judgement, KnownTool } from "../repair/types.js";
 import {
   escalation,
@@ -10,9 +12,7 @@ import {
 } from "../teaching/index.js";
 import type { EventSource } from "../telemetry/index.js";
 import type { Context } from "./context.js";
-import { digest } from "./identity.js";
-import type { Ledger } from "./ledger.js";
-import type { Ending } from "./seam.js";
+import type { ToolOutcome } from "./internals.js";
 
 const MAX_STREAKS = 100;
 
@@ -36,7 +36,7 @@ export class Recovery {
 
   constructor(
     private readonly context: Context,
-    private readonly ledger: Ledger,
+    private readonly cache: ProfileCache,
   ) {}
 
   /** A later call that can run is the next try after a bounce on its tool, or on a name that matched none. */
@@ -45,7 +45,7 @@ export class Recovery {
       const streak = this.streaks.get(name);
       if (!streak || isSibling(streak, turn)) continue;
       this.streaks.delete(name);
-      this.ledger.add("total", [], { recovered: 1 });
+      this.cache.add("total", [], { recovered: 1 });
     }
   }
 
@@ -59,13 +59,13 @@ export class Recovery {
     if (this.streaks.size >= MAX_STREAKS) this.streaks.clear();
     this.streaks.set(tool, { fingerprint, count, turn });
 
-    if (previous) this.ledger.add("total", [], { unrecovered: 1, escalations: count > 1 ? 1 : 0 });
+    if (previous) this.cache.add("total", [], { unrecovered: 1, escalations: count > 1 ? 1 : 0 });
     if (count >= STUCK_AFTER) this.context.telemetry.stuck(source, judgement, count);
     return count === 1 ? bounce : { ...bounce, message: `${bounce.message}\n${escalation(judgement, count)}` };
   }
 
   /** One line of guidance on how a call ended, or "". */
-  guidance(tool: string, failed: boolean, { text, arguments: args }: Ending): string {
+  guidance(tool: string, failed: boolean, { text, arguments: args }: ToolOutcome): string {
     const failure = failed ? digest(`${tool}\n${text.slice(0, HEAD_LENGTH)}\n${JSON.stringify(args)}`) : undefined;
     const repeated = failed && failure === this.#lastFailure;
     this.#lastFailure = failure;
@@ -74,7 +74,7 @@ export class Recovery {
       : (guidanceOnNoOp(args) ?? (failed ? guidanceOnFailure(text, this.context.settings.failures) : undefined));
     if (sentence === undefined) return "";
     const line = noteLine(sentence);
-    this.ledger.add("total", [], { guidance: 1, notes: 1, noteChars: line.length });
+    this.cache.add("total", [], { guidance: 1, notes: 1, noteChars: line.length });
     return line;
   }
 }

@@ -1,7 +1,7 @@
 import { DAY_MS, type LifeEvent, type Profile, type RuleRecord, recordOf } from "../../store/index.js";
 import type { Policy } from "./policy.js";
 import { CLOCK_SLACK_MS, lastFiring, recentRate } from "./rates.js";
-import { look } from "./trial.js";
+import { interimAnalysis } from "./trial.js";
 import { wilson } from "./wilson.js";
 
 /** A fault that is not surely this common is noise, and not worth a line in every prompt. */
@@ -43,7 +43,7 @@ function graduate(profile: Profile, mode: string, rule: RuleRecord | undefined, 
 }
 
 function judge(profile: Profile, mode: string, rule: RuleRecord, wordings: number, now: number): RuleRecord {
-  const result = look(profile, mode, rule);
+  const result = interimAnalysis(profile, mode, rule);
   if (!result) return rule;
   if (result.verdict === "unmeasured") return { ...rule, ...result };
   const judged = withEvent({ ...rule, ...result }, { at: now, event: "judged", verdict: result.verdict });

@@ -1,5 +1,5 @@
 import type { RepairResult } from "../repair/types.js";
-import type { Counted } from "./dialogue.js";
+import type { Counted } from "./state.js";
 
 /** A constructor that returns an object makes its subclass add its private fields to that object. */
 // biome-ignore lint/complexity/useArrowFunction: an arrow function cannot be a constructor.

@@ -1,10 +1,10 @@
-import { emitWarning } from "../repair/toolset.js";
+import { emitWarning } from "./repair/toolset.js";
 
 const MAX_WARNINGS = 200;
 const CLOCK_TOPIC = "clock";
 
 /** The clock and the warning channel, made safe: both come from the application, and neither may fail a call. */
-export interface Edge {
+export interface Runtime {
   now(): number;
   /** Reports each topic once. The topic is the message, unless one is given. */
   warn(message: string, topic?: string): void;
@@ -14,7 +14,7 @@ export interface Edge {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-export function createEdge(clock = () => Date.now(), onWarning: (message: string) => void = emitWarning): Edge {
+export function createRuntime(clock = () => Date.now(), onWarning: (message: string) => void = emitWarning): Runtime {
   const warned = new Set<string>();
 
   function warn(message: string, topic = message): void {
