@@ -42,7 +42,7 @@ export async function roundTrip(chat: Chat, toolset: Toolset, way: Way, task: Ta
   if (reply === "refused") return reply;
 
   const calls =
-    reply.calls.length > 0 ? reply.calls : extractCalls(toolset, reply.text, reply.finishReason, variant).calls;
+    reply.calls.length > 0 ? reply.calls : extractCalls(toolset, reply.text, reply.finishReason, { variant }).calls;
   if (calls.length === 0) return "no-call";
   const results = calls.map((call) => toolset.judge(call).result);
   const at = results.findIndex(

@@ -16,8 +16,17 @@ export interface TextCall {
   readonly finishReason?: "length";
 }
 
+export interface ExtractOptions {
+  /** Set when the model was sent our primer. */
+  readonly variant?: PrimerVariant | undefined;
+  /** The user's messages and the tools' results. An envelope that repeats one of them is not a call. */
+  readonly quoted?: readonly string[] | undefined;
+}
+
 export interface Extraction {
   readonly prose: string;
+  /** The end of the reply, from its first call on, or "". All the prose and then this are exactly the reply. */
+  readonly text: string;
   readonly calls: TextCall[];
   /** How many of the calls were cut off or malformed. */
   readonly unreadable: number;
@@ -80,8 +89,8 @@ function toCall({ name, text, fault }: Found, toolset: Toolset, finishReason: st
   return { name, arguments: result.outcome === "bounced" && result.reason !== "cut-off" ? text : NOT_JSON };
 }
 
-/** Finds the calls in a reply as it streams. Give `variant` when the model was sent our primer. */
-export function createExtractor(toolset: Toolset, variant?: PrimerVariant): Extractor {
+/** Finds the calls in a reply as it streams. */
+export function createExtractor(toolset: Toolset, { variant, quoted = [] }: ExtractOptions = {}): Extractor {
   let progress: Progress = { surroundings: START, atReplyStart: true, thinkingEnded: false };
   let held = "";
   let retryAt = 0;
@@ -112,23 +121,19 @@ export function createExtractor(toolset: Toolset, variant?: PrimerVariant): Extr
     const reading = readHeld();
     const { cursor } = reading;
     let found: Found[] = [];
-    let prose = "";
-    let proseStart = 0;
+    let first = held.length;
     while (!cursor.ended()) {
       const start = cursor.at;
       const next = step(reading, progress);
       progress = next;
-      if (next.wasThinking) [found, prose, proseStart] = [[], "", 0];
-      if (!next.calls) continue;
-      const before = held.slice(proseStart, start);
-      if (found.length === 0 || before.trim() !== "") prose += before;
-      proseStart = cursor.at;
+      if (next.wasThinking) [found, first] = [[], held.length];
+      if (!next.calls || quoted.some((text) => text.includes(cursor.since(start).trim()))) continue;
+      first = Math.min(first, start);
       for (const call of next.calls) found.push(call);
     }
-    const rest = held.slice(proseStart);
-    held = "";
     return {
-      prose: found.length > 0 && rest.trim() === "" ? prose : prose + rest,
+      prose: held.slice(0, first),
+      text: held.slice(first),
       calls: found.map((call) => toCall(call, toolset, finishReason)),
       unreadable: found.filter((call) => call.fault).length,
     };
@@ -141,9 +146,9 @@ export function extractCalls(
   toolset: Toolset,
   text: string,
   finishReason?: string | null,
-  variant?: PrimerVariant,
+  options?: ExtractOptions,
 ): Extraction {
-  const extractor = createExtractor(toolset, variant);
+  const extractor = createExtractor(toolset, options);
   const released = extractor.push(text);
   const extraction = extractor.end(finishReason);
   return { ...extraction, prose: released + extraction.prose };

@@ -74,7 +74,7 @@ function running(text, finishReason) {
 }
 
 function streamed(text, sizes, variant) {
-  const extractor = createExtractor(toolset, variant);
+  const extractor = createExtractor(toolset, { variant });
   let released = "";
   for (let at = 0, turn = 0; at < text.length; turn += 1) {
     const size = sizes[turn % sizes.length];
@@ -114,7 +114,7 @@ describe("calls written as text", () => {
     const sizes = fc.array(fc.integer({ min: 1, max: 20 }), { minLength: 1, maxLength: 4 });
     holds(soup, sizes, fc.constantFrom(undefined, "fenced"), (pieces, split, variant) => {
       const text = pieces.join("");
-      const whole = extractCalls(toolset, text, undefined, variant);
+      const whole = extractCalls(toolset, text, undefined, { variant });
       expect(streamed(text, split, variant)).toEqual(whole);
       expect(streamed(text, [1], variant)).toEqual(whole);
       if (whole.calls.length === 0) expect(whole.prose).toBe(text);

@@ -58,7 +58,7 @@ describe.each(["full", "fenced", "single"])("the %s protocol", (variant) => {
   it("has the primer that was reviewed", () => expect(primer(toolset, variant)).toMatchSnapshot());
 
   it("shows only examples that parse and run", () => {
-    const { calls } = extractCalls(toolset, primer(toolset, variant), "stop", variant);
+    const { calls } = extractCalls(toolset, primer(toolset, variant), "stop", { variant });
     const outcomes = calls.map((call) => toolset.judge(call).result.outcome);
     expect(outcomes).toEqual(variant === "single" ? ["clean"] : ["clean", "clean"]);
   });
@@ -66,7 +66,7 @@ describe.each(["full", "fenced", "single"])("the %s protocol", (variant) => {
   it("reads back a past call amid prose", () => {
     const body = "```\n</tool_call>";
     const text = `Saving.\n${writeCall({ name: "save_note", arguments: { path: "a", body } }, variant)}\nDone.`;
-    const { prose, calls } = extractCalls(toolset, text, "stop", variant);
+    const { prose, calls } = extractCalls(toolset, text, "stop", { variant });
     expect(prose).toBe("Saving.\n\nDone.");
     expect(calls).toEqual([{ name: "save_note", arguments: JSON.stringify({ path: "a", body }) }]);
   });

@@ -36,7 +36,7 @@ export class Reply {
     this.#options = { ...session.judgeOptions, wire: !roundsNumbers };
     this.#watchesLeaks = !proseOnly && textCalls.mode === "off";
     if (!proseOnly && textCalls.mode !== "off") {
-      this.#extractor = createExtractor(toolset, textCalls.mode === "protocol" ? textCalls.variant : undefined);
+      this.#extractor = createExtractor(toolset, textCalls.mode === "protocol" ? { variant: textCalls.variant } : {});
     }
   }
 
