@@ -9,8 +9,8 @@ import { messageOf } from "../runtime.js";
 import { answerTo } from "./answer.js";
 import { type Entry, entryReader } from "./entry.js";
 import { Fixtures } from "./fixtures.js";
+import { type Line, linesOf } from "./input-file.js";
 import { type Judged, learningJudge, plainJudge } from "./judge.js";
-import { type Line, linesOf } from "./lines.js";
 import { progressOn } from "./progress.js";
 import { summary } from "./summary.js";
 import { Tally } from "./tally.js";
@@ -103,10 +103,9 @@ export async function replay(options: ReplayOptions): Promise<number> {
   }
 
   try {
-    for await (const lines of linesOf(file)) {
-      let answers = "";
-      for (const line of lines) answers += await replayLine(line);
-      if (json) await print(answers);
+    for await (const line of linesOf(file)) {
+      const answer = await replayLine(line);
+      if (json) await print(answer);
       if (!(json && process.stdout.isTTY)) progress.update(tally.lines);
     }
     await output?.truncate();

@@ -2,7 +2,7 @@ import { neutralise } from "../../prompts/neutralise.js";
 import { isRecord } from "../../registry/index.js";
 import { LIMITS } from "../limits.js";
 import type { Tool } from "../repair/types.js";
-import { linesOf, TOO_LONG } from "./lines.js";
+import { linesOf, TOO_LONG } from "./input-file.js";
 
 /** The tools of `--tools`. */
 export interface ToolFile {
@@ -43,13 +43,11 @@ function parsed(text: string, where: string): unknown[] {
 async function declarationsIn(file: string): Promise<unknown[]> {
   const lines: { number: number; text: string }[] = [];
   let length = 0;
-  for await (const batch of linesOf(file)) {
-    for (const line of batch) {
-      if (line.text === undefined) throw new Error(`Line ${line.number} of ${file} is ${line.problem}.`);
-      length += line.text.length;
-      if (length > LIMITS.bodyBytes) throw new Error(`${file} is ${TOO_LONG}.`);
-      lines.push(line);
-    }
+  for await (const line of linesOf(file)) {
+    if (line.text === undefined) throw new Error(`Line ${line.number} of ${file} is ${line.problem}.`);
+    length += line.text.length;
+    if (length > LIMITS.bodyBytes) throw new Error(`${file} is ${TOO_LONG}.`);
+    lines.push(line);
   }
   const isJsonLines = lines.length === 0 || /^\{.*\}$/s.test(lines[0]?.text ?? "");
   if (isJsonLines) return lines.flatMap(({ number, text }) => parsed(text, `Line ${number} of ${file}`));

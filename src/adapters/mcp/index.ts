@@ -5,9 +5,9 @@ import type { Readable, Writable } from "node:stream";
 import { hasCode } from "../../../store/file/error-code.js";
 import type { CoachInternals } from "../../conversation/internals.js";
 import { LIMITS } from "../../limits.js";
+import { splitLines } from "../../lines.js";
 import type { CallOptions } from "./calls.js";
 import { errorLine, INTERNAL_ERROR, INVALID_REQUEST, identify, type Send } from "./json-rpc.js";
-import { linesOf } from "./lines.js";
 import { McpProxy } from "./proxy.js";
 
 const RELAYED_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -35,7 +35,7 @@ interface Direction {
 }
 
 async function relay(internals: CoachInternals, { source, target, pass, reply }: Direction): Promise<void> {
-  for await (const line of linesOf(source, LIMITS.bodyBytes)) {
+  for await (const line of splitLines(source, LIMITS.bodyBytes)) {
     if (Buffer.isBuffer(line)) pass(line);
     else {
       // Whoever waits on the message gets an error in its place.

@@ -1,19 +1,22 @@
 const NEWLINE = 0x0a;
 const EDGE_BYTES = 512;
 
-/** What is kept of a line that is over the limit: enough to find its id. */
+/** What is kept of a line that is over the limit: its two ends, which may say whose it is. */
 export interface LongLine {
   readonly head: string;
   readonly tail: string;
 }
 
-/** Splits a stream into lines without their line feeds, holding no more than `maxBytes` of any one. */
-export async function* linesOf(source: AsyncIterable<Buffer>, maxBytes: number): AsyncGenerator<Buffer | LongLine> {
-  let held: Buffer[] = [];
+/** Splits bytes into lines without their line feeds, holding no more than `maxBytes` of any one. */
+export async function* splitLines(
+  source: AsyncIterable<Uint8Array>,
+  maxBytes: number,
+): AsyncGenerator<Buffer | LongLine> {
+  let held: Uint8Array[] = [];
   let size = 0;
   let head: string | undefined;
 
-  function hold(piece: Buffer): void {
+  function hold(piece: Uint8Array): void {
     held.push(piece);
     size += piece.length;
     if (size <= maxBytes) return;
