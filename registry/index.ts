@@ -3,7 +3,7 @@ export * from "./mode.js";
 export { lenientPass } from "./modes/lenient-pass.js";
 export { LINK_MARK } from "./modes/markdown-link-unwrap.js";
 export { impliedValues } from "./modes/paired-default-fill.js";
-export type { Quirk } from "./modes/syntax.js";
+export type { SyntaxFault } from "./modes/syntax.js";
 export { textCallExtract } from "./modes/text-call-extract.js";
 export { fitsDouble, JSON_NUMBER } from "./numbers.js";
 export { holdsFreeText, isPathField, PATH_KEYWORD } from "./roles.js";

@@ -79,7 +79,7 @@ const entries = {
 } satisfies Record<string, { summary: string; cases: ModeCase[] }>;
 
 /** The departures from JSON that the scanner reads past. */
-export type Quirk = keyof typeof entries;
+export type SyntaxFault = keyof typeof entries;
 
 export const syntaxModes = Object.entries(entries).map(([name, entry]) =>
   defineMode({ name, step: "syntax", ...entry }),

@@ -1,7 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { isRecord } from "../../registry/index.js";
-import { argumentsText } from "../repair/arguments-text.js";
-import { writeExact } from "../repair/syntax/exact-json.js";
+import { argumentsText, writeExact } from "../repair/syntax/exact-json.js";
 import { parseNatively } from "../repair/syntax/native.js";
 import type { JudgeOptions, KnownTool, Toolset } from "../repair/types.js";
 import { type CallPart, editParts, isCall, isSigned, type Message } from "./messages.js";

@@ -1,5 +1,5 @@
 import { isPromptId, render } from "../../prompts/index.js";
-import { neutralise } from "../../prompts/neutralise.js";
+import { escapeMarkup } from "../../prompts/neutralise.js";
 import { isRecord, kindOf, SourceNumber } from "../../registry/index.js";
 import { LIMITS } from "../limits.js";
 import { describe, describeConstraints, kindsLabel, listed, literal } from "../schema/describe.js";
@@ -8,14 +8,14 @@ import { fieldLabel } from "./field-label.js";
 import { shortHash } from "./hash.js";
 import type { Unreadable } from "./read-arguments.js";
 import type { Bounce, BounceReason, Fault } from "./types.js";
-import type { Problem } from "./walk/findings.js";
+import type { FoundFault } from "./walk/findings.js";
 
 export interface Refusal {
   readonly result: Bounce;
   readonly faults: readonly Fault[];
 }
 
-const MAX_PROBLEMS = 8;
+const MAX_FAULTS = 8;
 const EXCERPT_RADIUS = 30;
 
 function refusal(
@@ -34,19 +34,19 @@ function usage(tool: CompiledTool): string {
   const example = tool.example();
   return render("bounce.usage", {
     signature: tool.signature(),
-    example: example && neutralise(JSON.stringify(example), 2000),
+    example: example && escapeMarkup(JSON.stringify(example), 2000),
   });
 }
 
 export function unknownTool(name: string, offered: readonly string[]): Refusal {
-  const tools = listed(offered, (tool) => neutralise(tool), ", ", 100);
+  const tools = listed(offered, (tool) => escapeMarkup(tool), ", ", 100);
   const fault = { path: "", kind: "unknown-tool", expected: "tool name", received: name.trim() ? "string" : "absent" };
   return refusal(
     name,
     "",
     "unknown-tool",
     [fault],
-    render("bounce.unknown-tool", { name: neutralise(name).trim(), tools }),
+    render("bounce.unknown-tool", { name: escapeMarkup(name).trim(), tools }),
   );
 }
 
@@ -58,7 +58,7 @@ export function cutOffInName(name: string): Refusal {
 /** For a call that could not be checked in the work allowed. It leaves the schema alone, which may be the cause. */
 export function unjudged(name: string): Refusal {
   const fault = { path: "", kind: "too-complex", expected: "object", received: "object" };
-  return refusal(name, name, "over-limit", [fault], render("bounce.too-complex", { tool: neutralise(name) }));
+  return refusal(name, name, "over-limit", [fault], render("bounce.too-complex", { tool: escapeMarkup(name) }));
 }
 
 export function unreadable(tool: CompiledTool, sent: unknown, failure: Unreadable): Refusal {
@@ -67,8 +67,8 @@ export function unreadable(tool: CompiledTool, sent: unknown, failure: Unreadabl
   const text = typeof sent === "string" ? sent : "";
   const at = reason === "cut-off" ? text.length : failure.at;
   const facts = {
-    tool: neutralise(tool.name),
-    excerpt: neutralise(text.slice(Math.max(0, at - EXCERPT_RADIUS), at + EXCERPT_RADIUS)),
+    tool: escapeMarkup(tool.name),
+    excerpt: escapeMarkup(text.slice(Math.max(0, at - EXCERPT_RADIUS), at + EXCERPT_RADIUS)),
     position: String(at + 1),
     nesting: String(LIMITS.nesting),
     mebibytes: String(LIMITS.argumentBytes / 2 ** 20),
@@ -85,19 +85,19 @@ export function unreadable(tool: CompiledTool, sent: unknown, failure: Unreadabl
 }
 
 function shown(value: unknown): string {
-  if (value instanceof SourceNumber) return neutralise(value.digits, 60);
+  if (value instanceof SourceNumber) return escapeMarkup(value.digits, 60);
   if (Array.isArray(value)) return render("bounce.shown-list", { length: String(value.length) });
   if (isRecord(value))
-    return render("bounce.shown-object", { keys: listed(Object.keys(value), (key) => neutralise(key, 40), ", ", 8) });
+    return render("bounce.shown-object", { keys: listed(Object.keys(value), (key) => escapeMarkup(key, 40), ", ", 8) });
   return typeof value === "string"
     ? render("bounce.shown-string", { text: literal(value.slice(0, 80)) })
-    : neutralise(String(value));
+    : escapeMarkup(String(value));
 }
 
-function explained({ kind, place, node, value, doubtOf }: Problem): string {
+function explained({ kind, path, node, value, doubtOf }: FoundFault): string {
   const hint = `bounce.doubt-${doubtOf}`;
-  return render(`bounce.problem-${kind}`, {
-    subject: render("bounce.subject", { field: place.depth > 0 && fieldLabel(place.pointer("exact")) }),
+  return render(`bounce.fault-${kind}`, {
+    subject: render("bounce.subject", { field: path.depth > 0 && fieldLabel(path.pointer("exact")) }),
     got: shown(value),
     hint: isPromptId(hint) && render(hint),
     expected: describe(node),
@@ -106,19 +106,19 @@ function explained({ kind, place, node, value, doubtOf }: Problem): string {
   });
 }
 
-export function invalid(tool: CompiledTool, problems: readonly Problem[]): Refusal {
-  const lines = problems.slice(0, MAX_PROBLEMS).map(explained);
+export function invalid(tool: CompiledTool, faults: readonly FoundFault[]): Refusal {
+  const lines = faults.slice(0, MAX_FAULTS).map(explained);
   const heading = render("bounce.invalid", {
-    tool: neutralise(tool.name),
+    tool: escapeMarkup(tool.name),
     lines,
-    more: problems.length > MAX_PROBLEMS,
+    more: faults.length > MAX_FAULTS,
   });
-  const faults = problems.map(({ kind, place, node, value }) => ({
-    path: place.pointer("general"),
+  const general = faults.map(({ kind, path, node, value }) => ({
+    path: path.pointer("general"),
     kind,
     expected: kind === "unknown-key" ? "absent" : kindsLabel(node),
     received: value === undefined ? "absent" : kindOf(value),
   }));
-  const reason = problems.some(({ kind }) => kind === "too-deep") ? "over-limit" : "invalid";
-  return refusal(tool.name, tool.name, reason, faults, `${heading}\n${usage(tool)}`);
+  const reason = faults.some(({ kind }) => kind === "too-deep") ? "over-limit" : "invalid";
+  return refusal(tool.name, tool.name, reason, general, `${heading}\n${usage(tool)}`);
 }

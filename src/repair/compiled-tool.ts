@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { neutralise } from "../../prompts/neutralise.js";
+import { escapeMarkup } from "../../prompts/neutralise.js";
 import {
   type Fields,
   fold,
@@ -13,7 +13,7 @@ import {
 import { exceedsBytes, LIMITS } from "../limits.js";
 import { describe, describeFields } from "../schema/describe.js";
 import { exampleOf } from "../schema/example.js";
-import { compileScreen } from "../schema/fast-check.js";
+import { compileFastCheck } from "../schema/fast-check.js";
 import { fragmentOf } from "../schema/fragment.js";
 import { SchemaGraph } from "../schema/graph.js";
 import { toJsonSchema } from "../schema/json-schema.js";
@@ -43,20 +43,20 @@ export class CompiledTool implements KnownTool {
   ) {
     const compile = (lenient: boolean) => {
       const { root } = new SchemaGraph(normalise(jsonSchema, lenient));
-      compileScreen(root, (key, node) => this.isPath(key, node));
+      compileFastCheck(root, (key, node) => this.isPath(key, node));
       return root;
     };
     this.strict = compile(false);
     this.root = options.lenient ? compile(true) : this.strict;
-    const { screen } = this.strict;
+    const { fastCheck } = this.strict;
     this.isClean = options.pairedDefaults
-      ? (value) => screen(value, 0) && impliedValues(value as Fields, options).length === 0
-      : screen;
+      ? (value) => fastCheck(value, 0) && impliedValues(value as Fields, options).length === 0
+      : fastCheck;
   }
 
   signature(): string {
     const { strict } = this;
-    this.line ??= `${neutralise(this.name)}(${neutralise(strict.branches.length > 0 ? describe(strict) : describeFields(strict), 2000)})`;
+    this.line ??= `${escapeMarkup(this.name)}(${escapeMarkup(strict.branches.length > 0 ? describe(strict) : describeFields(strict), 2000)})`;
     return this.line;
   }
 
@@ -74,7 +74,7 @@ export class CompiledTool implements KnownTool {
   }
 
   fragment(path: string): string {
-    return neutralise(JSON.stringify(fragmentOf(this.jsonSchema, path)), 1500);
+    return escapeMarkup(JSON.stringify(fragmentOf(this.jsonSchema, path)), 1500);
   }
 
   fields(): { declared: ReadonlySet<string>; paths: ReadonlySet<string> } {

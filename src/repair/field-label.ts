@@ -1,4 +1,4 @@
-import { neutralise } from "../../prompts/neutralise.js";
+import { escapeMarkup } from "../../prompts/neutralise.js";
 import { keysOf } from "../schema/references.js";
 
 /** `/edits/0/oldText` as a model knows it: `edits[0].oldText`. */
@@ -6,5 +6,5 @@ export function fieldLabel(pointer: string): string {
   const steps = keysOf(pointer).map((key, index) =>
     /^\d+$/.test(key) && index > 0 ? `[${key}]` : index > 0 ? `.${key}` : key,
   );
-  return neutralise(steps.join("")) || "arguments";
+  return escapeMarkup(steps.join("")) || "arguments";
 }

@@ -2,13 +2,14 @@ import { isEmptyRecord, isRecord, lenientPass, textCallExtract } from "../../reg
 import { invalid, unjudged, unreadable } from "./bounce.js";
 import type { CompiledTool } from "./compiled-tool.js";
 import { type Dispatch, dispatchOf } from "./dispatch.js";
+import { mayBeCutOff } from "./finish-reason.js";
 import { refused, runnable } from "./judgement.js";
 import { holdsMangledPath } from "./mangled-path.js";
-import { CUT_OFF, hitTokenLimit, readArguments } from "./read-arguments.js";
+import { CUT_OFF, readArguments } from "./read-arguments.js";
 import type { Judgement, JudgeOptions, ToolCall } from "./types.js";
-import type { Change } from "./walk/findings.js";
+import { ArgumentPath } from "./walk/argument-path.js";
+import type { FoundFix } from "./walk/findings.js";
 import { walk } from "./walk/index.js";
-import { Place } from "./walk/place.js";
 import { OverBudget } from "./walk/walker.js";
 
 export interface RepairInput {
@@ -24,9 +25,9 @@ export interface RepairInput {
 
 const NO_MODES = dispatchOf([]);
 
-const wholeCall = (mode: string, sent: string, ran: string, chosen?: string): Change => ({
+const wholeCall = (mode: string, sent: string, ran: string, chosen?: string): FoundFix => ({
   mode,
-  place: Place.root,
+  path: ArgumentPath.root,
   sent,
   ran,
   chosen,
@@ -35,7 +36,7 @@ const wholeCall = (mode: string, sent: string, ran: string, chosen?: string): Ch
 const plainOf = ({ call, parsed }: RepairInput): unknown =>
   typeof call.arguments === "string" ? parsed : call.arguments;
 
-function judgeValue(value: unknown, earlier: readonly Change[], input: RepairInput): Judgement {
+function judgeValue(value: unknown, earlier: readonly FoundFix[], input: RepairInput): Judgement {
   const { call, tool, dispatch, options } = input;
   const mayRepair = options.repair !== false && !tool.failure;
   const text = typeof call.arguments === "string" ? call.arguments : undefined;
@@ -48,59 +49,56 @@ function judgeValue(value: unknown, earlier: readonly Change[], input: RepairInp
   };
   const root = mayRepair ? tool.root : tool.strict;
   const { result, found } = walk(value, root, settings);
-  const changes = earlier.length > 0 ? earlier.concat(found.changes) : found.changes;
+  const fixes = earlier.length > 0 ? earlier.concat(found.fixes) : found.fixes;
   // Some providers send `{}` first, or in place of arguments that never arrived.
-  if (hitTokenLimit(call.finishReason) && root.properties.size > 0 && isEmptyRecord(result)) {
+  if (mayBeCutOff(call.finishReason) && root.properties.size > 0 && isEmptyRecord(result)) {
     return refused(tool, unreadable(tool, call.arguments, CUT_OFF), earlier);
   }
-  if (found.problems.length === 0) {
-    if (changes.length > 0 && holdsMangledPath(result)) {
+  if (found.faults.length === 0) {
+    if (fixes.length > 0 && holdsMangledPath(result)) {
       const at = Math.max(0, text?.search(/[A-Za-z]:\\/) ?? 0);
-      return refused(
-        tool,
-        unreadable(tool, text, { ok: false, reason: "unparsable", at, doubt: "backslash" }),
-        changes,
-      );
+      return refused(tool, unreadable(tool, text, { ok: false, reason: "unparsable", at, doubt: "backslash" }), fixes);
     }
     if (root !== tool.strict && !tool.strict.accepts(result))
-      changes.push(wholeCall(lenientPass.name, "object", "object", "as sent"));
-    return runnable(tool, result, changes, found.exactNumbers);
+      fixes.push(wholeCall(lenientPass.name, "object", "object", "as sent"));
+    return runnable(tool, result, fixes, found);
   }
 
   // The host's validator may be looser, but it cannot see a rounded number, or a fault in a call that is valid.
   const isForHost =
-    tool.options.hostValidates && isRecord(value) && found.problems.every(({ kind }) => kind !== "rounded");
+    tool.options.hostValidates && isRecord(value) && found.faults.every(({ kind }) => kind !== "rounded");
   if (isForHost && !root.accepts(value)) {
     const asSent = walk(value, root.anything, { ...settings, dispatch: NO_MODES });
-    if (asSent.found.problems.length === 0) return runnable(tool, asSent.result, earlier, asSent.found.exactNumbers);
+    if (asSent.found.faults.length === 0)
+      return runnable(tool, asSent.result, earlier, { ...found, exactNumbers: asSent.found.exactNumbers });
   }
-  return refused(tool, invalid(tool, found.problems), changes);
+  return refused(tool, invalid(tool, found.faults), fixes, found);
 }
 
-/** The slow path: reads, repairs and checks arguments that the screen could not pass. */
+/** The slow path: reads, repairs and checks arguments that the fast check could not pass. */
 export function judgeArguments(input: RepairInput): Judgement {
   const { call, parsed, tool, nameModes, options } = input;
   const { arguments: sent } = call;
-  const changes = nameModes.map((mode) => wholeCall(mode, "name", "name"));
-  if (options.writtenAsText) changes.push(wholeCall(textCallExtract.name, "text", "call"));
+  const fixes = nameModes.map((mode) => wholeCall(mode, "name", "name"));
+  if (options.writtenAsText) fixes.push(wholeCall(textCallExtract.name, "text", "call"));
 
-  let reading = readArguments(sent, parsed, hitTokenLimit(call.finishReason));
+  let reading = readArguments(sent, parsed, mayBeCutOff(call.finishReason));
   // A repeated key makes no valid call invalid.
   if (!reading.ok && "doubt" in reading && reading.doubt && parsed !== undefined && tool.root.accepts(parsed)) {
     reading = readArguments(parsed, undefined, false);
   }
-  if (!reading.ok) return refused(tool, unreadable(tool, sent, reading), changes);
-  const named = changes.length;
-  for (const quirk of reading.quirks) changes.push(wholeCall(quirk, "text", "object"));
-  if (options.repair === false && changes.length > named) {
-    return refused(tool, unreadable(tool, sent, { ok: false, reason: "unparsable", at: 0 }), changes);
+  if (!reading.ok) return refused(tool, unreadable(tool, sent, reading), fixes);
+  const named = fixes.length;
+  for (const fault of reading.syntaxFaults) fixes.push(wholeCall(fault, "text", "object"));
+  if (options.repair === false && fixes.length > named) {
+    return refused(tool, unreadable(tool, sent, { ok: false, reason: "unparsable", at: 0 }), fixes);
   }
 
   try {
-    return judgeValue(reading.value, changes, input);
+    return judgeValue(reading.value, fixes, input);
   } catch (error) {
     if (!(error instanceof OverBudget)) throw error;
     const plain = plainOf(input);
-    return tool.strict.accepts(plain) ? runnable(tool, plain, changes) : refused(tool, unjudged(tool.name), changes);
+    return tool.strict.accepts(plain) ? runnable(tool, plain, fixes) : refused(tool, unjudged(tool.name), fixes);
   }
 }

@@ -1,4 +1,4 @@
-import { meansNothing, type Quirk } from "../../registry/index.js";
+import { meansNothing, type SyntaxFault } from "../../registry/index.js";
 import { exceedsBytes, LIMITS } from "../limits.js";
 import { isFaithful } from "./syntax/native.js";
 import { readText } from "./syntax/read.js";
@@ -7,18 +7,12 @@ import type { ScanFailure } from "./syntax/scan.js";
 export interface Reading {
   readonly ok: true;
   readonly value: unknown;
-  readonly quirks: Iterable<Quirk>;
+  readonly syntaxFaults: Iterable<SyntaxFault>;
 }
 
 export type Unreadable = ScanFailure | { readonly ok: false; readonly reason: "too-large"; readonly at: 0 };
 
 export const CUT_OFF: Unreadable = { ok: false, reason: "cut-off", at: 0 };
-
-const TOKEN_LIMIT = /^(?:length|max_?(?:output_)?tokens|model_length|model_context_window_exceeded)$/i;
-
-/** Whether a finish reason, in any provider's words, says that the reply ran out of tokens. */
-export const hitTokenLimit = (finishReason: string | null | undefined): boolean =>
-  typeof finishReason === "string" && TOKEN_LIMIT.test(finishReason);
 
 const isNothing = (value: unknown): boolean =>
   value === undefined ||
@@ -28,21 +22,25 @@ const isNothing = (value: unknown): boolean =>
 
 function readRaw(text: string, parsed: unknown): Reading | Unreadable {
   if (exceedsBytes(text, LIMITS.argumentBytes)) return { ok: false, reason: "too-large", at: 0 };
-  return parsed !== undefined && isFaithful(text, parsed) ? { ok: true, value: parsed, quirks: [] } : readText(text);
+  return parsed !== undefined && isFaithful(text, parsed)
+    ? { ok: true, value: parsed, syntaxFaults: [] }
+    : readText(text);
 }
 
 /** The value that arguments hold. `parsed` is what `JSON.parse` made of them, if they are text that it could read. */
-export function readArguments(sent: unknown, parsed: unknown, atTokenLimit: boolean): Reading | Unreadable {
+export function readArguments(sent: unknown, parsed: unknown, isInterrupted: boolean): Reading | Unreadable {
   const isText = typeof sent === "string";
   // A host that parses may have closed the text itself, so nothing shows whether it was complete.
-  if (!isText && atTokenLimit) return CUT_OFF;
+  if (!isText && isInterrupted) return CUT_OFF;
   if (!isText && nestsTooDeep(sent)) return { ok: false, reason: "too-deep", at: 0 };
-  const reading: Reading | Unreadable = isText ? readRaw(sent, parsed) : { ok: true, value: sent, quirks: [] };
+  const reading: Reading | Unreadable = isText ? readRaw(sent, parsed) : { ok: true, value: sent, syntaxFaults: [] };
   if (!reading.ok)
-    return atTokenLimit && reading.reason === "unparsable" ? { ok: false, reason: "cut-off", at: reading.at } : reading;
+    return isInterrupted && reading.reason === "unparsable"
+      ? { ok: false, reason: "cut-off", at: reading.at }
+      : reading;
 
   if (!isNothing(reading.value)) return reading;
-  return atTokenLimit ? CUT_OFF : { ok: true, value: {}, quirks: ["emptyArgumentsFill"] };
+  return isInterrupted ? CUT_OFF : { ok: true, value: {}, syntaxFaults: ["emptyArgumentsFill"] };
 }
 
 function nestsTooDeep(value: unknown, depth = 0): boolean {

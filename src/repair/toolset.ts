@@ -4,9 +4,9 @@ import { LIMITS } from "../limits.js";
 import { cutOffInName, unjudged, unknownTool } from "./bounce.js";
 import { type Catalogue, catalogueOf } from "./catalogue.js";
 import { type CompiledTool, compileTool } from "./compiled-tool.js";
+import { mayBeCutOff } from "./finish-reason.js";
 import { judgeArguments, type RepairInput } from "./judge-arguments.js";
 import { clean, NONE, refused } from "./judgement.js";
-import { hitTokenLimit } from "./read-arguments.js";
 import { resolveName } from "./resolve-name.js";
 import { strayOptionFields } from "./stray-options.js";
 import { parseNatively } from "./syntax/native.js";
@@ -47,7 +47,7 @@ class LazyToolset implements Toolset {
     const tool = this.compiled.get(call.name) ?? this.compile(call.name);
     const isText = typeof sent === "string";
     const value = !isText ? sent : sent.length <= SURELY_WITHIN_LIMIT ? parseNatively(sent) : undefined;
-    if (tool?.isClean(value, 0) && !options.writtenAsText && !hitTokenLimit(call.finishReason)) {
+    if (tool?.isClean(value, 0) && !options.writtenAsText && !mayBeCutOff(call.finishReason)) {
       return clean(tool, value);
     }
     return this.judgeSlowly(call, isText ? value : undefined, tool, options);
@@ -67,7 +67,7 @@ class LazyToolset implements Toolset {
     const resolved = exact || options.keepName || options.repair === false ? undefined : this.resolve(name);
     const tool = exact ?? this.compile(resolved?.name);
     if (!tool) {
-      const isCutOff = !call.arguments && hitTokenLimit(call.finishReason);
+      const isCutOff = !call.arguments && mayBeCutOff(call.finishReason);
       return refused(tool, isCutOff ? cutOffInName(name) : unknownTool(name, [...this.offered.keys()]));
     }
     const input = {

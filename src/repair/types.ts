@@ -68,6 +68,13 @@ export interface Fault {
   readonly received: string;
 }
 
+export interface UndeclaredKey {
+  /** The JSON Pointer of the object that holds it, with `*` for indexes and for undeclared keys. */
+  readonly path: string;
+  /** The model's own text, cut to 64 characters. */
+  readonly key: string;
+}
+
 /** A `RepairResult` with the details that only the coach and the adapters need. */
 export interface Judgement {
   readonly result: RepairResult;
@@ -76,6 +83,8 @@ export interface Judgement {
   /** What was repaired or, for a bounce, the faults that were recognised on the way. */
   readonly fixes: readonly Fix[];
   readonly faults: readonly Fault[];
+  /** Keys that the tool does not declare and does not invite, in a call of any outcome. Distinct, and at most 8. */
+  readonly undeclaredKeys: readonly UndeclaredKey[];
   /** Source digits of numbers that a double cannot hold, by JSON Pointer. `argumentsText` writes them back. */
   readonly exactNumbers: ReadonlyMap<string, string> | undefined;
 }

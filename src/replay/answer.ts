@@ -1,4 +1,4 @@
-import { argumentsText } from "../repair/arguments-text.js";
+import { argumentsText } from "../repair/syntax/exact-json.js";
 import type { Judgement } from "../repair/types.js";
 import type { Entry } from "./entry.js";
 import type { Judged } from "./judge.js";

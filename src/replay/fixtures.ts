@@ -1,4 +1,4 @@
-import { writeJson } from "../repair/syntax/write.js";
+import { writeExact } from "../repair/syntax/exact-json.js";
 import { createToolset } from "../repair/toolset.js";
 import type { RepairOptions } from "../repair/types.js";
 import type { Judged } from "./judge.js";
@@ -14,7 +14,7 @@ const MAX_KEPT_LENGTH = 16 * 1024 * 1024;
 /** A call record with no value that the model sent, or undefined if no such record bounces in the same way. */
 function maskedRecord({ call, judgement }: Judged, fingerprint: string, options: RepairOptions): object | undefined {
   const { tool } = judgement;
-  const sent = typeof call.arguments === "string" ? call.arguments : writeJson(call.arguments ?? {});
+  const sent = typeof call.arguments === "string" ? call.arguments : writeExact(call.arguments ?? {});
   const tools = tool ? [{ name: tool.name, inputSchema: tool.jsonSchema }] : [];
   const toolset = createToolset(tools, options);
   const vocabulary = vocabularyOf(tool?.jsonSchema ?? {});

@@ -1,4 +1,4 @@
-import { neutralise } from "../../prompts/neutralise.js";
+import { escapeMarkup } from "../../prompts/neutralise.js";
 import type { SchemaNode } from "./node.js";
 
 const MAX_LISTED = 24;
@@ -11,7 +11,7 @@ export function listed<T>(items: readonly T[], show: (item: T) => string, separa
   return [...items.slice(0, most).map(show), ...rest].join(separator);
 }
 
-export const literal = (value: unknown): string => neutralise(JSON.stringify(value) ?? "null", 60);
+export const literal = (value: unknown): string => escapeMarkup(JSON.stringify(value) ?? "null", 200);
 
 /** Such as "string|null": only JSON's own words, so it can go in an event. */
 export const kindsLabel = ({ kinds }: SchemaNode): string => (kinds ? [...kinds].join("|") || "nothing" : "any");
@@ -21,7 +21,7 @@ export function describeFields(node: SchemaNode, depth = 0): string {
   // Required fields come first, so that they survive the cut.
   const keys = [...new Set([...node.required, ...node.properties.keys()])];
   const show = (key: string) =>
-    `${neutralise(key, 48)}${node.required.has(key) ? "" : "?"}: ${describe(node.field(key), depth + 1)}`;
+    `${escapeMarkup(key, 48)}${node.required.has(key) ? "" : "?"}: ${describe(node.field(key), depth + 1)}`;
   return listed(keys, show, ", ", depth === 0 ? 40 : 12);
 }
 
@@ -33,7 +33,7 @@ export function describe(node: SchemaNode, depth = 0): string {
     const alternatives = node.branches
       .slice(0, 8)
       .map((branch) => describe(branch, depth + (branch.branches.length ? 1 : 0)));
-    return neutralise([...new Set(alternatives)].join(" | "), MAX_LENGTH);
+    return escapeMarkup([...new Set(alternatives)].join(" | "), MAX_LENGTH);
   }
   if (node.kind === "array" && node.tupleLength > 0) {
     const slots = Array.from({ length: node.tupleLength }, (_, slot) => node.item(slot));
@@ -44,13 +44,13 @@ export function describe(node: SchemaNode, depth = 0): string {
     return /^\w+$|^\{[^|]*\}$/.test(item) ? `${item}[]` : `(${item})[]`;
   }
   const hasFields = node.takes("object") && node.properties.size + node.required.size > 0;
-  return hasFields ? neutralise(`{${describeFields(node, depth)}}`, MAX_LENGTH) : kindsLabel(node);
+  return hasFields ? escapeMarkup(`{${describeFields(node, depth)}}`, MAX_LENGTH) : kindsLabel(node);
 }
 
 /** `minimum 1, maximum 50`, in the schema's own keywords. */
 export function describeConstraints(node: SchemaNode): string {
   const show = ([keyword, value]: readonly [string, unknown]) => {
-    if (value instanceof RegExp) return `${keyword} ${neutralise(value.source)}`;
+    if (value instanceof RegExp) return `${keyword} ${literal(value.source)}`;
     return typeof value === "number" ? `${keyword} ${value}` : keyword;
   };
   return listed(

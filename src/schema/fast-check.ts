@@ -41,12 +41,12 @@ function isPlainData(value: unknown, depth: number): boolean {
  * integer that a double may have rounded, all found in one pass. False means only that the slow path must look.
  * Schema text enters the code only as JSON string literals and numbers.
  */
-export function compileScreen(root: SchemaNode, isPath: (key: string, node: SchemaNode) => boolean): void {
+export function compileFastCheck(root: SchemaNode, isPath: (key: string, node: SchemaNode) => boolean): void {
   const functions = new Map<SchemaNode, string>();
   const judged: SchemaNode[] = [];
 
   function call(node: SchemaNode, depth: string, value = "x"): string {
-    if (!functions.has(node) && functions.size < MAX_FUNCTIONS) functions.set(node, `screen${functions.size}`);
+    if (!functions.has(node) && functions.size < MAX_FUNCTIONS) functions.set(node, `check${functions.size}`);
     return functions.has(node) ? `${functions.get(node)}(${value},${depth})` : "false";
   }
 
@@ -113,7 +113,7 @@ export function compileScreen(root: SchemaNode, isPath: (key: string, node: Sche
   for (const [node, name] of functions) source += `function ${name}(x,d){${body(node)}}\n`;
   source += `return [${[...functions.values()].join()}]`;
 
-  let link: (...helpers: unknown[]) => SchemaNode["screen"][];
+  let link: (...helpers: unknown[]) => SchemaNode["fastCheck"][];
   try {
     link = new Function("judged", "SourceNumber", "holdsLink", "isPlainData", source) as typeof link;
   } catch (error) {
@@ -121,6 +121,6 @@ export function compileScreen(root: SchemaNode, isPath: (key: string, node: Sche
     if (error instanceof EvalError) return;
     throw error;
   }
-  const screens = link(judged, SourceNumber, holdsLink, isPlainData);
-  for (const [index, node] of [...functions.keys()].entries()) node.screen = screens[index] ?? node.screen;
+  const checks = link(judged, SourceNumber, holdsLink, isPlainData);
+  for (const [index, node] of [...functions.keys()].entries()) node.fastCheck = checks[index] ?? node.fastCheck;
 }

@@ -50,8 +50,8 @@ export class SchemaNode implements Shape {
   readonly isBlank: boolean;
   readonly tupleLength: number;
   readonly keyPatterns: readonly RegExp[];
-  /** True only for a value that is valid and needs no closer look. Set by `compileScreen`. */
-  screen: (value: unknown, depth: number) => boolean = () => false;
+  /** True only for a value that is valid and needs no closer look. Set by `compileFastCheck`. */
+  fastCheck: (value: unknown, depth: number) => boolean = () => false;
 
   private readonly parts: readonly Schema[];
   private readonly items: SchemaNode[] = [];

@@ -1,7 +1,7 @@
 import { render } from "../../prompts/index.js";
 import { neutralise } from "../../prompts/neutralise.js";
+import { writeExact } from "../repair/syntax/exact-json.js";
 import { scanValue } from "../repair/syntax/scan.js";
-import { writeJson } from "../repair/syntax/write.js";
 import type { KnownTool, Toolset } from "../repair/types.js";
 import { CALL_TAG, type PrimerVariant, RESULT_TAG } from "./grammar.js";
 
@@ -11,10 +11,10 @@ const RESULT_MARKUP = new RegExp(`<(?=/?${RESULT_TAG}>)`, "gi");
 
 /** Text that is no JSON value is written as a string, so that a past mistake cannot break the envelope. */
 function argumentsJson(sent: unknown): string {
-  if (typeof sent !== "string") return writeJson(sent ?? {});
+  if (typeof sent !== "string") return writeExact(sent ?? {});
   const text = sent.trim() || "{}";
   const scan = scanValue(text);
-  return writeJson(scan.ok && scan.end === text.length ? scan.value : sent);
+  return writeExact(scan.ok && scan.end === text.length ? scan.value : sent);
 }
 
 /** A call as the primer teaches it. `arguments` is JSON text or a value. */
@@ -46,7 +46,7 @@ function workedExamples(tools: readonly KnownTool[], variant: PrimerVariant): st
       const json = JSON.stringify(call);
       return call.arguments !== undefined && neutralise(json, MAX_EXAMPLE) === json;
     })
-    .sort((a, b) => Number(writeJson(a.arguments) === "{}") - Number(writeJson(b.arguments) === "{}"));
+    .sort((a, b) => Number(writeExact(a.arguments) === "{}") - Number(writeExact(b.arguments) === "{}"));
   const placeholder = { name: "TOOL_NAME", arguments: { FIELD: "VALUE" } };
   return [...calls, placeholder].slice(0, variant === "single" ? 1 : 2).map((call) => writeCall(call, variant));
 }

@@ -1,6 +1,6 @@
 import type { Kind } from "../../registry/index.js";
+import { writeExact } from "../repair/syntax/exact-json.js";
 import { scanValue } from "../repair/syntax/scan.js";
-import { writeJson } from "../repair/syntax/write.js";
 import type { KnownTool } from "../repair/types.js";
 
 const KINDS_BY_FIRST_CHARACTER: Readonly<Record<string, readonly Kind[]>> = {
@@ -15,7 +15,7 @@ const KINDS_BY_FIRST_CHARACTER: Readonly<Record<string, readonly Kind[]>> = {
 function asJson(text: string): string | undefined {
   const trimmed = text.trim();
   const scan = scanValue(trimmed);
-  return scan.ok && scan.end === trimmed.length ? writeJson(scan.value) : undefined;
+  return scan.ok && scan.end === trimmed.length ? writeExact(scan.value) : undefined;
 }
 
 /**

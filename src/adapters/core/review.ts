@@ -1,7 +1,7 @@
 import type { RequestContext } from "../../conversation/internals.js";
 import { rawArguments, replayableArguments } from "../../history/heal.js";
 import type { CallPart, ResultPart } from "../../history/messages.js";
-import { argumentsText } from "../../repair/arguments-text.js";
+import { argumentsText } from "../../repair/syntax/exact-json.js";
 import type { JudgeOptions, ToolCall } from "../../repair/types.js";
 import type { ShownCall } from "./types.js";
 

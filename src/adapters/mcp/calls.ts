@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { CoachInternals, RequestContext, Review } from "../../conversation/internals.js";
 import { digest } from "../../counters/profile-key.js";
 import { string } from "../../history/fields.js";
-import { argumentsText } from "../../repair/arguments-text.js";
+import { argumentsText } from "../../repair/syntax/exact-json.js";
 import type { Runnable } from "../../repair/types.js";
 import { errorLine, INVALID_PARAMS, type Rpc, resultLine } from "./json-rpc.js";
 import { callerOf } from "./meta.js";

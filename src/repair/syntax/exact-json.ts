@@ -1,8 +1,9 @@
-import { SourceNumber } from "../../../registry/index.js";
+import { isRecord, SourceNumber } from "../../../registry/index.js";
 import { LIMITS } from "../../limits.js";
+import type { Judgement } from "../types.js";
+import { pointerStep } from "../walk/argument-path.js";
 import { parseNatively } from "./native.js";
 import { scanValue } from "./scan.js";
-import { writeJson } from "./write.js";
 
 const SPELT_OUT = JSON.stringify(new SourceNumber("")).slice(0, -2);
 const EXACT_DIGITS = 15;
@@ -31,8 +32,32 @@ export function parseExact(text: string): unknown {
   return scanned.ok ? scanned.value : value;
 }
 
-/** `JSON.stringify` is many times faster, and right unless it has spelt out one of those numbers as an object. */
+function writeWithDigits(value: unknown): string {
+  if (value instanceof SourceNumber) return value.digits;
+  if (Array.isArray(value)) return `[${value.map(writeWithDigits).join(",")}]`;
+  if (!isRecord(value)) return JSON.stringify(value) ?? "null";
+  const entries = Object.entries(value).filter(([, field]) => field !== undefined);
+  return `{${entries.map(([key, field]) => `${JSON.stringify(key)}:${writeWithDigits(field)}`).join(",")}}`;
+}
+
+/** `JSON.stringify`, except that a number which kept its digits is written with them. */
 export function writeExact(value: unknown): string {
-  const text = JSON.stringify(value);
-  return text.includes(SPELT_OUT) ? writeJson(value) : text;
+  // The native writer is many times faster, and right unless it has spelt out one of those numbers as an object.
+  const text = JSON.stringify(value) ?? "null";
+  return text.includes(SPELT_OUT) ? writeWithDigits(value) : text;
+}
+
+function withDigits(value: unknown, pointer: string, digits: ReadonlyMap<string, string>): unknown {
+  const inside = (item: unknown, step: string | number) => withDigits(item, `${pointer}/${pointerStep(step)}`, digits);
+  if (Array.isArray(value)) return value.map(inside);
+  if (isRecord(value))
+    return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, inside(field, key)]));
+  const exact = typeof value === "number" ? digits.get(pointer) : undefined;
+  return exact === undefined ? value : new SourceNumber(exact);
+}
+
+/** The JSON text of a call that may run, with each number's own digits. A bounce has no arguments: `{}`. */
+export function argumentsText({ result, exactNumbers }: Judgement): string {
+  if (result.outcome === "bounced") return "{}";
+  return exactNumbers ? writeExact(withDigits(result.arguments, "", exactNumbers)) : JSON.stringify(result.arguments);
 }

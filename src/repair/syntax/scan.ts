@@ -1,5 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Fields, holdsFreeText, JSON_NUMBER, put, type Quirk, SourceNumber } from "../../../registry/index.js";
+import {
+  type Fields,
+  holdsFreeText,
+  JSON_NUMBER,
+  put,
+  SourceNumber,
+  type SyntaxFault,
+} from "../../../registry/index.js";
 import { LIMITS } from "../../limits.js";
 import { unescaped } from "./escapes.js";
 
@@ -12,7 +19,12 @@ export interface ScanFailure {
 }
 
 export type Scan =
-  | { readonly ok: true; readonly value: unknown; readonly end: number; readonly quirks: ReadonlySet<Quirk> }
+  | {
+      readonly ok: true;
+      readonly value: unknown;
+      readonly end: number;
+      readonly syntaxFaults: ReadonlySet<SyntaxFault>;
+    }
   | ScanFailure;
 
 const GEMMA_QUOTE = '<|"|>';
@@ -37,7 +49,7 @@ const PYTHON_WORDS = new Map<string, unknown>([
 const FAILED = Symbol();
 
 class Scanner {
-  readonly quirks = new Set<Quirk>();
+  readonly syntaxFaults = new Set<SyntaxFault>();
   failure: ScanFailure | undefined;
   doubtfulAt: number | undefined;
   /** The key of the value that is being read. */
@@ -82,7 +94,7 @@ class Scanner {
   }
 
   private list(closer: string, depth: number): unknown {
-    if (closer === ")") this.quirks.add("pythonLiteralParse");
+    if (closer === ")") this.syntaxFaults.add("pythonLiteralParse");
     const items: unknown[] = [];
     let isGrouping = false;
     while (this.peek() !== closer) {
@@ -102,7 +114,7 @@ class Scanner {
     const next = this.peek();
     if (next !== ",") return next === closer;
     this.at++;
-    if (this.peek() === closer) this.quirks.add("looseJsonParse");
+    if (this.peek() === closer) this.syntaxFaults.add("looseJsonParse");
     return true;
   }
 
@@ -127,29 +139,29 @@ class Scanner {
     this.at = end + quote.length;
 
     const source = text.slice(from, end);
-    if (isGemma) this.quirks.add("strayTokenStrip");
-    else if (isRaw || quote !== '"') this.quirks.add("pythonLiteralParse");
+    if (isGemma) this.syntaxFaults.add("strayTokenStrip");
+    else if (isRaw || quote !== '"') this.syntaxFaults.add("pythonLiteralParse");
     // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that JSON forbids
-    else if (/[\x00-\x1f]/.test(source)) this.quirks.add("controlCharacterKeep");
+    else if (/[\x00-\x1f]/.test(source)) this.syntaxFaults.add("controlCharacterKeep");
     if (isGemma || isRaw || !source.includes("\\")) return source;
 
     const content = unescaped(source, quote !== '"', holdsFreeText(this.key));
     if (!content) return this.fail("unparsable", start, "backslash");
-    if (content.backslashes === "kept") this.quirks.add("backslashKeep");
-    if (content.backslashes === "needless") this.quirks.add("looseJsonParse");
+    if (content.backslashes === "kept") this.syntaxFaults.add("backslashKeep");
+    if (content.backslashes === "needless") this.syntaxFaults.add("looseJsonParse");
     if (content.backslashes === "doubtful") this.doubtfulAt = start;
     return content.text;
   }
 
   private bareKey(): string | typeof FAILED {
-    this.quirks.add("looseJsonParse");
+    this.syntaxFaults.add("looseJsonParse");
     return this.take(BARE_KEY) ?? this.unexpected();
   }
 
   private number(digits: string): unknown {
     const value = Number(digits);
     if (String(value) === digits && Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
-    if (!JSON_NUMBER.test(digits)) this.quirks.add("looseJsonParse");
+    if (!JSON_NUMBER.test(digits)) this.syntaxFaults.add("looseJsonParse");
     return new SourceNumber(digits);
   }
 
@@ -158,7 +170,7 @@ class Scanner {
     const word = this.take(WORD) ?? "";
     if (WORDS.has(word)) return WORDS.get(word);
     if (PYTHON_WORDS.has(word)) {
-      this.quirks.add("pythonLiteralParse");
+      this.syntaxFaults.add("pythonLiteralParse");
       return PYTHON_WORDS.get(word);
     }
     this.at = start;
@@ -172,7 +184,7 @@ class Scanner {
       const next = this.text[this.at];
       if (next === " " || next === "\n" || next === "\t" || next === "\r") this.at++;
       else if (next !== undefined && "\\/#\u00a0\ufeff".includes(next) && this.take(LOOSE_GAP)) {
-        this.quirks.add("looseJsonParse");
+        this.syntaxFaults.add("looseJsonParse");
       } else return next;
     }
   }
@@ -205,10 +217,10 @@ export function isEscaped(text: string, at: number): boolean {
 export function scanValue(text: string, start = 0): Scan {
   const scanner = new Scanner(text, start);
   const value = scanner.value(0);
-  const { failure, quirks, doubtfulAt, at } = scanner;
+  const { failure, syntaxFaults, doubtfulAt, at } = scanner;
   if (failure) return failure;
   // Text that is not JSON elsewhere cannot be trusted to mean a line break by the \n in "C:\new".
-  if (doubtfulAt !== undefined && quirks.size > 0)
+  if (doubtfulAt !== undefined && syntaxFaults.size > 0)
     return { ok: false, reason: "unparsable", at: doubtfulAt, doubt: "backslash" };
-  return { ok: true, value, end: at, quirks };
+  return { ok: true, value, end: at, syntaxFaults };
 }

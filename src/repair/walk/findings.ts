@@ -1,48 +1,51 @@
 import type { SchemaNode } from "../../schema/node.js";
-import type { Place } from "./place.js";
+import type { ArgumentPath } from "./argument-path.js";
 
 /** A mode that was applied, or whose fault was recognised. */
-export interface Change {
+export interface FoundFix {
   readonly mode: string;
-  readonly place: Place;
+  readonly path: ArgumentPath;
   readonly sent: string;
   readonly ran: string;
   readonly chosen?: string | undefined;
 }
 
-export type ProblemKind =
+export type FaultKind =
   "type" | "missing" | "unknown-key" | "enum" | "constraint" | "ambiguous" | "ambiguous-keys" | "rounded" | "too-deep";
 
-export interface Problem {
-  readonly kind: ProblemKind;
-  readonly place: Place;
+export interface FoundFault {
+  readonly kind: FaultKind;
+  readonly path: ArgumentPath;
   readonly node: SchemaNode;
   readonly value: unknown;
   /** The mode that knew this fault, but no certain reading of it. */
   readonly doubtOf?: string | undefined;
 }
 
-/** A bounce lists only a few problems, so a walk need not find them all. */
-const ENOUGH_PROBLEMS = 32;
+/** A bounce lists only a few faults, so a walk need not find them all. */
+const ENOUGH_FAULTS = 32;
 
 /** What a walk over the arguments, or one branch of a union within it, has found. */
 export class Findings {
-  readonly changes: Change[] = [];
-  readonly problems: Problem[] = [];
+  readonly fixes: FoundFix[] = [];
+  readonly faults: FoundFault[] = [];
   /** Digits that a double would change. */
-  readonly exactNumbers: [Place, string][] = [];
+  readonly exactNumbers: [ArgumentPath, string][] = [];
+  /** Keys that the tool would refuse or ignore. */
+  readonly undeclared: { readonly parent: ArgumentPath; readonly key: string }[] = [];
 
-  get hasEnoughProblems(): boolean {
-    return this.problems.length >= ENOUGH_PROBLEMS;
+  get hasEnoughFaults(): boolean {
+    return this.faults.length >= ENOUGH_FAULTS;
   }
 
-  problem(kind: ProblemKind, place: Place, node: SchemaNode, value?: unknown, doubtOf?: string): void {
-    this.problems.push({ kind, place, node, value, doubtOf });
+  fault(kind: FaultKind, path: ArgumentPath, node: SchemaNode, value?: unknown, doubtOf?: string): void {
+    this.faults.push({ kind, path, node, value, doubtOf });
   }
 
   adopt(trial: Findings): void {
-    for (const change of trial.changes) this.changes.push(change);
-    for (const problem of trial.problems) this.problems.push(problem);
+    for (const fix of trial.fixes) this.fixes.push(fix);
+    for (const fault of trial.faults) this.faults.push(fault);
     for (const number of trial.exactNumbers) this.exactNumbers.push(number);
+    for (const key of trial.undeclared) this.undeclared.push(key);
   }
 }

@@ -3,11 +3,11 @@ import { LIMITS } from "../../limits.js";
 import { holdsLink } from "../../schema/fast-check.js";
 import type { SchemaNode } from "../../schema/node.js";
 import { readEmbedded } from "../syntax/embedded.js";
-import { writeJson } from "../syntax/write.js";
+import { writeExact } from "../syntax/exact-json.js";
+import { ArgumentPath } from "./argument-path.js";
 import { Findings } from "./findings.js";
 import { visitList } from "./list.js";
 import { visitObject } from "./object.js";
-import { Place } from "./place.js";
 import { visitSingle } from "./single.js";
 import { visitUnion } from "./union.js";
 import { MAX_CHAIN, OverBudget, SAME_KIND, type Walker, type WalkOptions } from "./walker.js";
@@ -30,19 +30,19 @@ class Walk implements Walker {
     private readonly root: SchemaNode,
   ) {}
 
-  visit(value: unknown, node: SchemaNode, place: Place, found: Findings, chain = 0): unknown {
+  visit(value: unknown, node: SchemaNode, path: ArgumentPath, found: Findings, chain = 0): unknown {
     if (chain > MAX_CHAIN) throw new OverBudget();
     this.spend(1);
     let result = value;
-    // A node's screen does not know its key, which may mark a path, nor the tool's options.
-    if (place.depth === 0 || !node.screen(value, place.depth) || holdsLink(value)) {
-      if (node.branches.length > 0) return visitUnion(this, value, node, place, found, chain);
+    // A node's fast check does not know its key, which may mark a path, nor the tool's options.
+    if (path.depth === 0 || !node.fastCheck(value, path.depth) || holdsLink(value)) {
+      if (node.branches.length > 0) return visitUnion(this, value, node, path, found, chain);
       const kind = kindOf(value);
       const isContainer = (kind === "object" || kind === "array") && node.takes(kind);
-      if (!isContainer) return visitSingle(this, value, node, place, found, chain);
-      if (place.depth >= LIMITS.nesting) found.problem("too-deep", place, node);
-      else if (Array.isArray(value)) result = visitList(this, value, node, place, found);
-      else result = visitObject(this, value as Fields, node, place, found);
+      if (!isContainer) return visitSingle(this, value, node, path, found, chain);
+      if (path.depth >= LIMITS.nesting) found.fault("too-deep", path, node);
+      else if (Array.isArray(value)) result = visitList(this, value, node, path, found);
+      else result = visitObject(this, value as Fields, node, path, found);
     }
     this.rank = SAME_KIND;
     return result;
@@ -56,11 +56,11 @@ class Walk implements Walker {
   spend(visits: number): void {
     this.visits += visits;
     if (this.visits <= BASE_VISITS) return;
-    this.extraVisits ??= VISITS_PER_CHARACTER * (this.options.text ?? writeJson(this.whole)).length;
+    this.extraVisits ??= VISITS_PER_CHARACTER * (this.options.text ?? writeExact(this.whole)).length;
     if (this.visits > BASE_VISITS + this.extraVisits) throw new OverBudget();
   }
 
-  scene(shape: SchemaNode, { position, key, optional }: Place, failing: boolean, digits?: string): Scene {
+  scene(shape: SchemaNode, { position, key, optional }: ArgumentPath, failing: boolean, digits?: string): Scene {
     return { shape, tool: this.options.tool, position, key, optional, failing, digits, parse: this.parse };
   }
 
@@ -73,13 +73,13 @@ class Walk implements Walker {
   };
 }
 
-/** The arguments after repair. They may run only if no problem was found. Throws `OverBudget`. */
+/** The arguments after repair. They may run only if no fault was found. Throws `OverBudget`. */
 export function walk(value: unknown, root: SchemaNode, options: WalkOptions): { result: unknown; found: Findings } {
   const found = new Findings();
-  const result = new Walk(options, value, root).visit(value, root, Place.root, found);
+  const result = new Walk(options, value, root).visit(value, root, ArgumentPath.root, found);
   // The walk has checked each part. The validator has the last word on the whole.
-  if (found.problems.length === 0 && !root.screen(result, 0) && !root.accepts(result)) {
-    found.problem("constraint", Place.root, root, result);
+  if (found.faults.length === 0 && !root.fastCheck(result, 0) && !root.accepts(result)) {
+    found.fault("constraint", ArgumentPath.root, root, result);
   }
   return { result, found };
 }

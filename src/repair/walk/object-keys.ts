@@ -2,8 +2,8 @@ import { neutralise } from "../../../prompts/neutralise.js";
 import { type Fields, isRecord, UNCERTAIN } from "../../../registry/index.js";
 import type { SchemaNode } from "../../schema/node.js";
 import type { Dispatched } from "../dispatch.js";
-import type { Change, Findings } from "./findings.js";
-import type { Place } from "./place.js";
+import type { ArgumentPath } from "./argument-path.js";
+import type { Findings, FoundFix } from "./findings.js";
 import { apply, MAX_CHAIN, OverBudget, type Walker } from "./walker.js";
 
 /** In visits: every mode for keys looks at each key in each round. */
@@ -21,23 +21,23 @@ function hasUndeclaredKey(object: Fields, node: SchemaNode): boolean {
 }
 
 /** A renamed or filled key is reported at that key, and anything else at the object. */
-export function changesOfKeys(
+export function fixesOfKeys(
   mode: Dispatched["mode"],
   before: Fields,
   after: Fields,
   node: SchemaNode,
-  place: Place,
-): Change[] {
+  path: ArgumentPath,
+): FoundFix[] {
   const added = mode.step === "reshape" ? [] : Object.keys(after).filter((key) => !Object.hasOwn(before, key));
-  if (added.length === 0) return [{ mode: mode.name, place, sent: "object", ran: "object" }];
+  if (added.length === 0) return [{ mode: mode.name, path, sent: "object", ran: "object" }];
   const removed = Object.keys(before).filter((key) => !Object.hasOwn(after, key));
   return added.map((key, index) => {
-    const at = place.field(key, node.properties.has(key), false);
+    const at = path.field(key, node.properties.has(key), false);
     if (mode.step === "choose")
-      return { mode: mode.name, place: at, sent: "absent", ran: "filled", chosen: JSON.stringify(after[key]) };
+      return { mode: mode.name, path: at, sent: "absent", ran: "filled", chosen: JSON.stringify(after[key]) };
     // A renamed key keeps its position, and its old name is a known variant of a declared one, so it is no secret.
     const oldKey = removed.length === added.length ? removed[index] : removed.find((old) => before[old] === after[key]);
-    return { mode: mode.name, place: at, sent: neutralise(oldKey ?? "", 40), ran: neutralise(key, 40) };
+    return { mode: mode.name, path: at, sent: neutralise(oldKey ?? "", 40), ran: neutralise(key, 40) };
   });
 }
 
@@ -45,7 +45,13 @@ export function changesOfKeys(
  * Applies the modes that reshape an object or rename its keys, until none has anything to do. Where the schema lets an
  * unknown key pass, the tool will ignore it, so in a call that needs repair anyway such a key counts as failing.
  */
-export function settleKeys(walker: Walker, sent: Fields, node: SchemaNode, place: Place, found: Findings): Fields {
+export function settleKeys(
+  walker: Walker,
+  sent: Fields,
+  node: SchemaNode,
+  path: ArgumentPath,
+  found: Findings,
+): Fields {
   let object = sent;
   let failing = keysFail(object, node);
   if (!failing && (node.extraKeys === "refused" || !hasUndeclaredKey(object, node))) return object;
@@ -54,16 +60,16 @@ export function settleKeys(walker: Walker, sent: Fields, node: SchemaNode, place
   for (let rounds = 0; hasUndeclaredKey(object, node) || keysFail(object, node); rounds++) {
     if (rounds > MAX_CHAIN) throw new OverBudget();
     walker.spend(KEY_COST * Object.keys(object).length);
-    const scene = walker.scene(node, place, failing);
+    const scene = walker.scene(node, path, failing);
     let next: unknown;
     const mode = walker.options.dispatch.forKeys.find((candidate) => {
       next = apply(candidate, object, scene);
       return next === UNCERTAIN || isRecord(next);
     });
     if (!mode) break;
-    found.changes.push(...changesOfKeys(mode, object, isRecord(next) ? next : object, node, place));
+    found.fixes.push(...fixesOfKeys(mode, object, isRecord(next) ? next : object, node, path));
     if (!isRecord(next)) {
-      found.problem("ambiguous-keys", place, node, object, mode.name);
+      found.fault("ambiguous-keys", path, node, object, mode.name);
       break;
     }
     object = next;

@@ -1,7 +1,7 @@
 import { ABSENT, fitsDouble, kindOf, SourceNumber, type Step, UNCERTAIN } from "../../../registry/index.js";
 import type { SchemaNode } from "../../schema/node.js";
-import { Findings, type ProblemKind } from "./findings.js";
-import type { Place } from "./place.js";
+import type { ArgumentPath } from "./argument-path.js";
+import { type FaultKind, Findings } from "./findings.js";
 import { apply, NO_READING, SAME_KIND, type Walker } from "./walker.js";
 
 /** 010 may be ten, eight or an id. */
@@ -13,7 +13,7 @@ function digitsOf(sent: unknown, walker: Walker): string | undefined {
   return typeof sent === "number" && walker.options.text !== undefined ? String(sent) : undefined;
 }
 
-function problemWith(value: unknown, digits: string | undefined, node: SchemaNode): ProblemKind | undefined {
+function faultIn(value: unknown, digits: string | undefined, node: SchemaNode): FaultKind | undefined {
   if (!node.takes(kindOf(value))) return "type";
   if (typeof value === "number" && (!Number.isFinite(value) || ZERO_PADDED.test(digits ?? ""))) return "ambiguous";
   if (node.accepts(value)) return undefined;
@@ -28,14 +28,14 @@ function isOnlyReading(step: Step, value: unknown, node: SchemaNode): boolean {
 }
 
 /** Keeps the digits of a number that a double would change, and refuses such an integer unless it travels as text. */
-function checkPrecision(walker: Walker, sent: unknown, node: SchemaNode, place: Place, found: Findings): void {
+function checkPrecision(walker: Walker, sent: unknown, node: SchemaNode, path: ArgumentPath, found: Findings): void {
   const isSpelled = sent instanceof SourceNumber;
   if (isSpelled ? fitsDouble(sent.digits) : Number.isSafeInteger(sent)) return;
-  if (isSpelled) found.exactNumbers.push([place, sent.digits]);
+  if (isSpelled) found.exactNumbers.push([path, sent.digits]);
   if (walker.options.wire) return;
   // In a valid call, a field of any other type is left as `JSON.parse` would leave it.
   const losesDigits = isSpelled && WHOLE_NUMBER.test(sent.digits) && String(Number(sent)) !== sent.digits;
-  if (node.kind === "integer" || (losesDigits && walker.callFails())) found.problem("rounded", place, node, sent);
+  if (node.kind === "integer" || (losesDigits && walker.callFails())) found.fault("rounded", path, node, sent);
 }
 
 /** Visits a scalar, or a container where none belongs: the first mode whose result is in order wins. */
@@ -43,15 +43,15 @@ export function visitSingle(
   walker: Walker,
   sent: unknown,
   node: SchemaNode,
-  place: Place,
+  path: ArgumentPath,
   found: Findings,
   chain: number,
 ): unknown {
   const value = sent instanceof SourceNumber ? Number(sent) : sent;
   const kind = kindOf(value);
   const digits = digitsOf(sent, walker);
-  const problem = problemWith(value, digits, node);
-  const scene = walker.scene(node, place, problem !== undefined, digits);
+  const fault = faultIn(value, digits, node);
+  const scene = walker.scene(node, path, fault !== undefined, digits);
 
   for (const { mode, rank } of walker.options.dispatch.forValue(node.kind ?? kind, kind)) {
     const replacement = apply(mode, value, scene);
@@ -60,20 +60,19 @@ export function visitSingle(
     const trial = isFinal ? found : new Findings();
     const ran = replacement === ABSENT ? "absent" : (node.kind ?? kindOf(replacement));
     const chosen = mode.step === "choose" ? JSON.stringify(replacement) : undefined;
-    trial.changes.push({ mode: mode.name, place, sent: kind, ran, chosen });
+    trial.fixes.push({ mode: mode.name, path, sent: kind, ran, chosen });
 
     let result: unknown = replacement;
-    if (replacement === UNCERTAIN)
-      found.problem(problem === "type" ? problem : "ambiguous", place, node, sent, mode.name);
-    else if (replacement !== ABSENT) result = walker.visit(replacement, node, place, trial, chain + 1);
-    if (!isFinal && trial.problems.length > 0) continue;
+    if (replacement === UNCERTAIN) found.fault(fault === "type" ? fault : "ambiguous", path, node, sent, mode.name);
+    else if (replacement !== ABSENT) result = walker.visit(replacement, node, path, trial, chain + 1);
+    if (!isFinal && trial.faults.length > 0) continue;
     if (!isFinal) found.adopt(trial);
     walker.rank = rank;
     return result === UNCERTAIN ? value : result;
   }
 
-  if (problem) found.problem(problem, place, node, sent);
-  else if (typeof value === "number") checkPrecision(walker, sent, node, place, found);
-  walker.rank = problem ? NO_READING : SAME_KIND;
+  if (fault) found.fault(fault, path, node, sent);
+  else if (typeof value === "number") checkPrecision(walker, sent, node, path, found);
+  walker.rank = fault ? NO_READING : SAME_KIND;
   return value;
 }

@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import { isRecord, kindOf, own } from "../../../registry/index.js";
 import type { SchemaNode } from "../../schema/node.js";
 import type { Tag } from "../../schema/tag.js";
+import type { ArgumentPath } from "./argument-path.js";
 import { Findings } from "./findings.js";
-import type { Place } from "./place.js";
 import { NO_READING, SAME_KIND, type Walker } from "./walker.js";
 
 interface Reading {
@@ -17,17 +17,17 @@ function readingsOf(
   walker: Walker,
   value: unknown,
   branches: readonly SchemaNode[],
-  place: Place,
+  path: ArgumentPath,
   chain: number,
 ): Reading[] {
   const readings: Reading[] = [];
   for (const branch of branches) {
     const trial = new Findings();
-    const reading = { result: walker.visit(value, branch, place, trial, chain), rank: walker.rank, trial };
-    if (trial.problems.length + trial.changes.length === 0) return [reading];
+    const reading = { result: walker.visit(value, branch, path, trial, chain), rank: walker.rank, trial };
+    if (trial.faults.length + trial.fixes.length === 0) return [reading];
     readings.push(reading);
   }
-  return readings.sort((a, b) => a.rank - b.rank || a.trial.problems.length - b.trial.problems.length);
+  return readings.sort((a, b) => a.rank - b.rank || a.trial.faults.length - b.trial.faults.length);
 }
 
 /**
@@ -38,14 +38,14 @@ function candidatesFor(
   walker: Walker,
   value: unknown,
   { tag, branches }: SchemaNode,
-  place: Place,
+  path: ArgumentPath,
   found: Findings,
 ): readonly SchemaNode[] | undefined {
   const sent = tag && isRecord(value) ? own(value, tag.key) : undefined;
   if (!tag || sent === undefined || sent === null) return branches;
   const trial = new Findings();
-  const meant = walker.visit(sent, tag.node, place.field(tag.key, true, false), trial);
-  if (trial.problems.length === 0) return branches.filter((branch) => branch.properties.get(tag.key)?.accepts(meant));
+  const meant = walker.visit(sent, tag.node, path.field(tag.key, true, false), trial);
+  if (trial.faults.length === 0) return branches.filter((branch) => branch.properties.get(tag.key)?.accepts(meant));
   // A list of these objects may still take it.
   if (branches.some(({ kind }) => kind === "array")) return branches;
   found.adopt(trial);
@@ -53,49 +53,46 @@ function candidatesFor(
 }
 
 /** A missing tag may be any branch's, not only that of the branch which came closest. */
-function widenMissingTag({ problems }: Findings, tag: Tag, place: Place): void {
-  for (const [index, problem] of problems.entries()) {
-    const isTag =
-      problem.kind === "missing" && problem.place.key === tag.key && problem.place.depth === place.depth + 1;
-    if (isTag) problems[index] = { ...problem, node: tag.node };
+function widenMissingTag({ faults }: Findings, tag: Tag, path: ArgumentPath): void {
+  for (const [index, fault] of faults.entries()) {
+    const isTag = fault.kind === "missing" && fault.path.key === tag.key && fault.path.depth === path.depth + 1;
+    if (isTag) faults[index] = { ...fault, node: tag.node };
   }
 }
 
-/** Tries each branch. The earliest step wins, and two different readings at that step are a problem. */
+/** Tries each branch. The earliest step wins, and two different readings at that step are a fault. */
 export function visitUnion(
   walker: Walker,
   value: unknown,
   node: SchemaNode,
-  place: Place,
+  path: ArgumentPath,
   found: Findings,
   chain: number,
 ): unknown {
   const kind = kindOf(value);
-  const candidates = candidatesFor(walker, value, node, place, found);
+  const candidates = candidatesFor(walker, value, node, path, found);
   walker.rank = SAME_KIND;
   if (!candidates) return value;
   const fitting =
     candidates.length === 1 ? candidates : candidates.filter((branch) => branch.takes(kind) && branch.accepts(value));
   if (fitting.length === 0 && node.fitsSeveral(value)) {
-    found.problem("ambiguous", place, node, value);
+    found.fault("ambiguous", path, node, value);
     return value;
   }
 
-  const readings = readingsOf(walker, value, fitting.length > 0 ? fitting : candidates, place, chain);
+  const readings = readingsOf(walker, value, fitting.length > 0 ? fitting : candidates, path, chain);
   const [best, ...others] = readings;
   walker.rank = best?.rank ?? NO_READING;
   if (!best || best.rank === NO_READING) {
     // A branch of the right type can say more than that the type is wrong.
-    const detail = readings.flatMap(({ trial }) => trial.problems).find((problem) => problem.kind !== "type");
-    found.problems.push(
-      detail && detail.kind !== "enum" ? detail : { kind: detail?.kind ?? "type", place, node, value },
-    );
+    const detail = readings.flatMap(({ trial }) => trial.faults).find((fault) => fault.kind !== "type");
+    found.faults.push(detail && detail.kind !== "enum" ? detail : { kind: detail?.kind ?? "type", path, node, value });
     return value;
   }
-  if (node.tag) widenMissingTag(best.trial, node.tag, place);
+  if (node.tag) widenMissingTag(best.trial, node.tag, path);
   found.adopt(best.trial);
   const isRival = ({ rank, trial, result }: Reading) =>
-    rank === best.rank && trial.problems.length === 0 && !isDeepStrictEqual(result, best.result);
-  if (others.some(isRival)) found.problem("ambiguous", place, node, value);
+    rank === best.rank && trial.faults.length === 0 && !isDeepStrictEqual(result, best.result);
+  if (others.some(isRival)) found.fault("ambiguous", path, node, value);
   return best.result;
 }

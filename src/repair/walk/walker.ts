@@ -2,8 +2,8 @@ import type { Scene } from "../../../registry/index.js";
 import { LIMITS } from "../../limits.js";
 import type { SchemaNode } from "../../schema/node.js";
 import type { Dispatch, Dispatched } from "../dispatch.js";
+import type { ArgumentPath } from "./argument-path.js";
 import type { Findings } from "./findings.js";
-import type { Place } from "./place.js";
 
 export interface WalkOptions {
   readonly tool: Scene["tool"];
@@ -21,12 +21,12 @@ export interface Walker {
   /** Set by each visit: the step at which its value was converted or refused. A union compares readings by it. */
   rank: number;
   /** `chain` counts the modes that have already replaced the value at this place. */
-  visit(value: unknown, node: SchemaNode, place: Place, found: Findings, chain?: number): unknown;
+  visit(value: unknown, node: SchemaNode, path: ArgumentPath, found: Findings, chain?: number): unknown;
   /** Whether the call as sent is invalid anywhere. */
   callFails(): boolean;
   /** Counts work against the budget. Throws `OverBudget`. */
   spend(visits: number): void;
-  scene(node: SchemaNode, place: Place, failing: boolean, digits?: string): Scene;
+  scene(node: SchemaNode, path: ArgumentPath, failing: boolean, digits?: string): Scene;
 }
 
 /** The rank of a reading that keeps the value's own type, which beats any conversion. */

@@ -1,5 +1,5 @@
+import { writeExact } from "../../repair/syntax/exact-json.js";
 import { scanValue } from "../../repair/syntax/scan.js";
-import { writeJson } from "../../repair/syntax/write.js";
 import type { Cursor } from "../cursor.js";
 import { type Dialect, type Found, stuck } from "../dialect.js";
 import { closesCalls, opens, seekTag, takeTag } from "../tags.js";
@@ -9,7 +9,7 @@ function escapeDelimited(cursor: Cursor, name: string, start: number): Found {
   cursor.at = seekTag(cursor, closesCalls)?.start ?? cursor.at;
   const text = cursor.since(start).trimEnd().replaceAll("<escape>", '<|"|>');
   const scan = scanValue(text);
-  return scan.ok && scan.end === text.length ? { name, text: writeJson(scan.value) } : stuck(cursor, name, start);
+  return scan.ok && scan.end === text.length ? { name, text: writeExact(scan.value) } : stuck(cursor, name, start);
 }
 
 /** `call:NAME{key:<|"|>text<|"|>}`. Bare keys are this dialect's own syntax, so they count as no fault. */
@@ -22,5 +22,5 @@ export const gemma: Dialect = ({ cursor, toolset, bare }) => {
   const start = cursor.at;
   const scan = cursor.value();
   if (!scan.ok && takeTag(cursor, opens("escape"))) return [escapeDelimited(cursor, name, start)];
-  return [scan.ok ? { name, text: writeJson(scan.value) } : stuck(cursor, name, start)];
+  return [scan.ok ? { name, text: writeExact(scan.value) } : stuck(cursor, name, start)];
 };

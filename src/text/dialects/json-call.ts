@@ -1,5 +1,5 @@
 import { isRecord } from "../../../registry/index.js";
-import { writeJson } from "../../repair/syntax/write.js";
+import { writeExact } from "../../repair/syntax/exact-json.js";
 import { type Dialect, type Found, NO_NAME, type Reading, stuck } from "../dialect.js";
 import { oneOrList } from "../list.js";
 
@@ -14,7 +14,7 @@ const QUOTE = /["']?/y;
 const WRITTEN_NAME = new RegExp(`\\b(?:${NAME_KEYS.join("|")})["']?\\s*:\\s*["']([^"'\\n]{1,200})["']`, "g");
 const WRITTEN_ARGUMENTS = new RegExp(`\\b(?:${ARGUMENT_KEYS.join("|")})["']?\\s*:`);
 
-const argumentText = (value: unknown) => (typeof value === "string" ? value : writeJson(value ?? {}));
+const argumentText = (value: unknown) => (typeof value === "string" ? value : writeExact(value ?? {}));
 
 function callIn(object: Record<string, unknown>, { toolset, bare }: Reading): Found | undefined {
   const nameKey = NAME_KEYS.find((key) => typeof object[key] === "string");
@@ -37,7 +37,7 @@ function callIn(object: Record<string, unknown>, { toolset, bare }: Reading): Fo
     key === "type"
       ? typeof value === "string" && CALL_TYPE.test(value)
       : LABEL_KEYS.includes(key) && (argumentKey !== undefined || !toolset.find(name)?.fields().declared.has(key));
-  return { name, text: writeJson(Object.fromEntries(members.filter((member) => !isLabel(member)))) };
+  return { name, text: writeExact(Object.fromEntries(members.filter((member) => !isLabel(member)))) };
 }
 
 /** Looks through `{"tool_calls": [...]}`, `{"type": "function", "function": {...}}` and their kin. */

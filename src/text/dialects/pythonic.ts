@@ -1,5 +1,5 @@
 import { isRecord } from "../../../registry/index.js";
-import { writeJson } from "../../repair/syntax/write.js";
+import { writeExact } from "../../repair/syntax/exact-json.js";
 import { Cursor } from "../cursor.js";
 import { type Dialect, type Found, type Reading, stuck } from "../dialect.js";
 import { objectText, oneOrList } from "../list.js";
@@ -14,14 +14,14 @@ function argument({ cursor, toolset }: Reading, name: string): [string, string][
     const members = Object.entries(scan.value);
     const declared = toolset.find(name)?.fields().declared;
     if (!spread && !members.every(([key]) => declared?.has(key))) return undefined;
-    return members.map(([key, value]) => [key, writeJson(value)]);
+    return members.map(([key, value]) => [key, writeExact(value)]);
   }
   const key = cursor.name();
   cursor.space();
   if (key === "" || !cursor.eat("=")) return undefined;
   cursor.space();
   const scan = cursor.value();
-  return scan.ok ? [[key, writeJson(scan.value)]] : undefined;
+  return scan.ok ? [[key, writeExact(scan.value)]] : undefined;
 }
 
 function argumentList(reading: Reading, name: string, start: number): Found {

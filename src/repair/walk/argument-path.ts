@@ -1,15 +1,15 @@
 import type { Site } from "../../../registry/index.js";
 
 /** Where a value stands in the arguments. */
-export class Place {
-  static readonly root = new Place(undefined, "", true, false);
+export class ArgumentPath {
+  static readonly root = new ArgumentPath(undefined, "", true, false);
   readonly depth: number;
   readonly position: Site["position"];
   /** The declared key of this field or of the list that it is in. */
   readonly key: string;
 
   private constructor(
-    private readonly parent: Place | undefined,
+    private readonly parent: ArgumentPath | undefined,
     private readonly step: string | number,
     private readonly declared: boolean,
     readonly optional: boolean,
@@ -19,12 +19,12 @@ export class Place {
     this.key = typeof step === "number" ? (parent?.key ?? "") : declared ? step : "";
   }
 
-  field(key: string, declared: boolean, optional: boolean): Place {
-    return new Place(this, key, declared, optional);
+  field(key: string, declared: boolean, optional: boolean): ArgumentPath {
+    return new ArgumentPath(this, key, declared, optional);
   }
 
-  item(index: number): Place {
-    return new Place(this, index, true, false);
+  item(index: number): ArgumentPath {
+    return new ArgumentPath(this, index, true, false);
   }
 
   /**
