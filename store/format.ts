@@ -22,7 +22,18 @@ export type Total =
   | "unrecovered"
   | "escalations"
   | "guidance"
+  // Further requests within a turn, and the tokens of the attempts that the host never got.
   | "retry"
+  | "retryInputTokens"
+  | "retryOutputTokens"
+  // Replies with and without signed thinking, by whether the request asked for thinking.
+  | "signedAsked"
+  | "unsignedAsked"
+  | "signedUnasked"
+  // The server reported a prompt far shorter than the one that it was sent.
+  | "promptTruncated"
+  // Calls written as text that the model wrote again when asked.
+  | "textConfirmed"
   | "textLeak"
   | "textParsed"
   | "textParseFailure"
@@ -49,6 +60,8 @@ export interface Tables {
     cell: "fired" | "chances" | "succeeded" | "failed" | "notes" | "afterNote" | "recurred";
   };
   modeDay: { key: [day: string, mode: string]; cell: "fired" | "chances" };
+  /** Retries by the way of asking again. `refused` are those that the server would not take. */
+  retryDay: { key: [day: string, way: string]; cell: "tried" | "recovered" | "refused" };
   /** Calls to unknown tools are in no tool's row. */
   tool: { key: [tool: string]; cell: Outcome | "repairedSucceeded" | "repairedFailed" };
   toolDay: { key: [day: string, tool: string]; cell: Outcome };

@@ -10,6 +10,7 @@ const BOUNDS: Record<Table, { rows: number; days?: number }> = {
   day: { rows: 90, days: 90 },
   mode: { rows: 300 },
   modeDay: { rows: 3000, days: 35 },
+  retryDay: { rows: 400, days: 35 },
   tool: { rows: 300 },
   toolDay: { rows: 1000, days: 21 },
   field: { rows: 300 },

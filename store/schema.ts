@@ -38,7 +38,12 @@ const ProbeVerdict = Type.Union([
   Type.Object({ calls: oneOf("native", "extract", "none") }),
   Type.Object({ calls: Type.Literal("protocol"), variant: oneOf("full", "fenced", "single") }),
 ]);
-const ProbeRecord = Type.Object({ at: Time, verdict: Type.Optional(ProbeVerdict) });
+const ProbeRecord = Type.Object({
+  at: Time,
+  verdict: Type.Optional(ProbeVerdict),
+  /** The verdict comes from confirmed text calls, not from a probe. */
+  learnt: Type.Optional(Type.Boolean()),
+});
 /** Parse failures in a row under one revision of the probe record. */
 const StreakRecord = Type.Object({ probeRevision: Count, failures: Count });
 

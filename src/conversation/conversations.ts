@@ -8,14 +8,14 @@ import type { RequestOptions } from "./internals.js";
 import { ConversationState } from "./state.js";
 
 /** An older conversation resumes from the store, as after a restart. */
-const MAX_DIALOGUES = 2000;
+const MAX_CONVERSATIONS = 2000;
 
 const hashOf = (id: string) => digest(id).slice(0, 16);
-const memoKeyOf = (key: ProfileKey, id: string) => `rules:${digest(`${profileId(key)}\n${id}`)}`;
+const memoKeyOf = (key: ProfileKey, id: string, caller = "") => `rules:${digest(`${caller}${profileId(key)}\n${id}`)}`;
 
 /** Opens conversations, and finds them again by id: in memory, or else by what was frozen in the store. */
 export class Conversations {
-  readonly #recent = new LRUCache<string, ConversationState>({ max: MAX_DIALOGUES });
+  readonly #recent = new LRUCache<string, ConversationState>({ max: MAX_CONVERSATIONS });
 
   constructor(private readonly context: Context) {}
 
@@ -32,7 +32,7 @@ export class Conversations {
       );
     }
     const ruled = !options.unruled && !options.recorded;
-    const memoKey = id && memoKeyOf(key, id);
+    const memoKey = id && memoKeyOf(key, id, options.caller);
     const known = this.#find(memoKey);
     if (known) {
       // Not awaited: the answer comes long before the model's next call does.
@@ -41,17 +41,17 @@ export class Conversations {
     }
 
     const cache = context.counters.cacheOf(key);
-    const [[memo]] = await Promise.all([
-      context.memos.recall(memoKey && ruled ? [memoKey] : []),
-      context.counters.refresh(cache),
-    ]);
+    // Store format 1 also holds records that name no caller.
+    const memoKeys = id && ruled ? new Set([memoKeyOf(key, id, options.caller), memoKeyOf(key, id)]) : [];
+    const [memos] = await Promise.all([context.memos.recall([...memoKeys]), context.counters.refresh(cache)]);
     const openedMeanwhile = this.#find(memoKey);
     if (openedMeanwhile) return openedMeanwhile;
 
     const hashedId = hashOf(id ?? crypto.randomUUID());
-    const resumed = thaw(context, key.model, memo);
+    const resumed = thaw(context, key.model, memos.find(Boolean));
     const frozen = resumed ?? freeze(context, cache, hashedId, ruled && context.settings.rules);
     const state = new ConversationState(context, cache, frozen, hashedId, options.recorded);
+    if (options.preview) return state;
     if (memoKey) this.#keep(state, memoKey);
     if (resumed) {
       state.trials.prompted = true;
@@ -63,10 +63,15 @@ export class Conversations {
     return state;
   }
 
-  bind(state: ConversationState, id: string): void {
+  async has(key: ProfileKey, id: string, caller: string | undefined): Promise<boolean> {
+    const [memo] = await this.context.memos.recall([memoKeyOf(key, id, caller)]);
+    return memo !== undefined;
+  }
+
+  /** Of two conversations that nothing tells apart, this process goes on with the later. */
+  bind(state: ConversationState, id: string, caller: string | undefined): void {
     if (!this.context.settings.enabled) return;
-    const memoKey = memoKeyOf(state.cache.key, id);
-    if (this.#find(memoKey)) return;
+    const memoKey = memoKeyOf(state.cache.key, id, caller);
     state.source = { ...state.source, conversation: hashOf(id) };
     this.#keep(state, memoKey);
     this.context.memos.remember(memoKey, JSON.stringify(state.frozen));

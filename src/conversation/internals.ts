@@ -1,7 +1,11 @@
+import type { ProfileCache } from "../counters/profile-cache.js";
 import type { ModelAddress } from "../counters/profile-key.js";
-import type { Judgement, JudgeOptions, Tool, ToolCall, Toolset } from "../repair/types.js";
+import type { Judgement, JudgeOptions, Tool, Toolset } from "../repair/types.js";
+import type { ToolOutcome } from "../teaching/index.js";
 import type { Telemetry } from "../telemetry/index.js";
 import type { PrimerVariant } from "../text/index.js";
+import type { Turn } from "./recovery.js";
+import type { Counted, Pending } from "./state.js";
 
 /** What the adapters and the command need from a coach, beyond its public methods. */
 export interface CoachInternals {
@@ -29,13 +33,17 @@ export interface CoachInternals {
 export interface RequestOptions extends ModelAddress {
   readonly tools: readonly Tool[];
   readonly id?: string | undefined;
+  /** A hash of the caller's credential. Callers who give the same id still have conversations of their own. */
+  readonly caller?: string | undefined;
+  /** The request only measures a prompt, so it begins no conversation and takes no place in a trial. */
+  readonly preview?: boolean | undefined;
   /** True when the model never sees the rules (recorded traffic, MCP), so its calls feed no trial. */
   readonly unruled?: boolean | undefined;
   /** True for recorded traffic, whose model saw none of our notes or bounces either. Implies `unruled`. */
   readonly recorded?: boolean | undefined;
 }
 
-export type { PrimerVariant };
+export type { Counted, Pending, PrimerVariant, ToolOutcome };
 
 export type ProbeVerdict =
   { readonly calls: "native" | "extract" | "none" } | { readonly calls: "protocol"; readonly variant: PrimerVariant };
@@ -43,37 +51,32 @@ export type ProbeVerdict =
 export type TextSetting =
   { readonly mode: "off" | "extract" } | { readonly mode: "protocol"; readonly variant: PrimerVariant };
 
-/** One request of a conversation, as an adapter sees it. Its calls are one reply's, until a "retry" is counted. */
+/** One request of a conversation, as an adapter sees it. */
 export interface RequestContext {
   readonly toolset: Toolset;
-  /** How to judge old calls without counting them: carries the repair kill switch. */
+  /** Carries the repair kill switch. */
   readonly judgeOptions: JudgeOptions;
   /** Frozen for the conversation, like the rules. */
   readonly textCalls: TextSetting;
   systemPrompt(base: string): string;
+  /** False under the kill switch for notes. */
+  readonly notes: boolean;
+  /** For counts and decisions that only an adapter sees. */
+  readonly cache: ProfileCache;
   /** Gives a conversation that was opened without an id the id by which it will be resumed. */
   bindId(id: string): void;
-  /** Judges and counts one fresh call from the model. A bounce's message escalates when it repeats. */
-  review(call: ToolCall, options?: JudgeOptions): Review;
-  /** Counts how a reviewed call ended, and returns any guidance line for the model. Call it once per call. */
-  recordOutcome(ticket: string, outcome: ToolOutcome): string;
-  /** Counts something that only an adapter sees. */
-  count(what: "retry" | "textLeak" | "textParsed" | "textParseFailure"): void;
+  /** Whether another conversation of this caller already has the id. */
+  isIdTaken(id: string): Promise<boolean>;
+  /** Counts one fresh call from the model. A bounce's message escalates when it repeats. */
+  countCall(judgement: Judgement, options?: CountOptions): Counted;
+  /** Counts how a call ended, and returns any guidance line for the model. Call it once per call. */
+  recordOutcome(pending: Pending, outcome: ToolOutcome): string;
+  /** The same line for a result in a history, uncounted. `previous` is `failureOf` the call before it. */
+  guidance(outcome: ToolOutcome, previous: string | undefined): string;
 }
 
-export interface Review {
-  readonly judgement: Judgement;
-  /** The `<repair_note>` lines to put before the tool's result, or "". */
-  readonly notes: string;
-  /** Value-free text for `recordOutcome`, which may happen in another process. */
-  readonly ticket: string;
-}
-
-export interface ToolOutcome {
-  /** Undefined where the protocol has no error flag. */
-  readonly failed: boolean | undefined;
-  /** The tool's output or error message. */
-  readonly text: string;
-  /** The arguments that ran, for spotting a repeated failure or an edit that changes nothing. */
-  readonly arguments: unknown;
+export interface CountOptions {
+  readonly turn?: Turn;
+  /** No note could reach the model, so none is spent. */
+  readonly silent?: boolean | undefined;
 }

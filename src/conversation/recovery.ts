@@ -1,15 +1,6 @@
 import type { ProfileCache } from "../counters/profile-cache.js";
-import { digest } from "../counters/profile-key.js";
 import type { Bounce, Judgement, KnownTool } from "../repair/types.js";
-import {
-  escalation,
-  guidanceOnFailure,
-  guidanceOnNoOp,
-  guidanceOnRepeat,
-  HEAD_LENGTH,
-  noteLine,
-  STUCK_AFTER,
-} from "../teaching/index.js";
+import { escalation, failureOf, guidanceOn, STUCK_AFTER } from "../teaching/index.js";
 import type { EventSource } from "../telemetry/index.js";
 import type { Context } from "./context.js";
 import type { ToolOutcome } from "./internals.js";
@@ -65,16 +56,10 @@ export class Recovery {
   }
 
   /** One line of guidance on how a call ended, or "". */
-  guidance(tool: string, failed: boolean, { text, arguments: args }: ToolOutcome): string {
-    const failure = failed ? digest(`${tool}\n${text.slice(0, HEAD_LENGTH)}\n${JSON.stringify(args)}`) : undefined;
-    const repeated = failed && failure === this.#lastFailure;
-    this.#lastFailure = failure;
-    const sentence = repeated
-      ? guidanceOnRepeat()
-      : (guidanceOnNoOp(args) ?? (failed ? guidanceOnFailure(text, this.context.settings.failures) : undefined));
-    if (sentence === undefined) return "";
-    const line = noteLine(sentence);
-    this.cache.add("total", [], { guidance: 1, notes: 1, noteChars: line.length });
+  guidance(outcome: ToolOutcome): string {
+    const line = guidanceOn(outcome, this.#lastFailure, this.context.settings.failures);
+    this.#lastFailure = failureOf(outcome);
+    if (line !== "") this.cache.add("total", [], { guidance: 1, notes: 1, noteChars: line.length });
     return line;
   }
 }

@@ -4,7 +4,7 @@ import type { ProfileCache } from "../counters/profile-cache.js";
 import { bounded } from "../counters/profile-key.js";
 import { countShape, Tally } from "../counters/tally.js";
 import type { Judgement, KnownTool } from "../repair/types.js";
-import { blockOf, isShown, looksFailed } from "../teaching/index.js";
+import { blockOf, hasFailed, isShown } from "../teaching/index.js";
 import type { CallTotals, EventSource } from "../telemetry/index.js";
 import type { Context } from "./context.js";
 import type { Frozen } from "./frozen.js";
@@ -99,9 +99,9 @@ export class ConversationState {
   }
 
   /** Counts any call, and works out what to tell the model. Never throws. */
-  count(judgement: Judgement, turn: Turn): Counted {
+  count(judgement: Judgement, turn: Turn, silent = false): Counted {
     const { settings, safely } = this.context;
-    const counted = settings.enabled ? safely(() => this.#count(judgement, turn)) : undefined;
+    const counted = settings.enabled ? safely(() => this.#count(judgement, turn, silent || this.recorded)) : undefined;
     return counted ?? { judgement, notes: "", tool: judgement.result.name, modes: [], handle: "" };
   }
 
@@ -109,7 +109,7 @@ export class ConversationState {
   recordOutcome({ tool, modes, handle }: Pending, outcome: ToolOutcome): string {
     const { settings, telemetry, safely } = this.context;
     const guidance = safely(() => {
-      const failed = outcome.failed ?? looksFailed(outcome.text);
+      const failed = hasFailed(outcome);
       if (modes.length > 0) {
         const cells = failed ? { repairedFailed: 1 } : { repairedSucceeded: 1 };
         this.cache.add("total", [], cells);
@@ -117,7 +117,7 @@ export class ConversationState {
         for (const mode of modes) this.cache.add("mode", [mode], failed ? { failed: 1 } : { succeeded: 1 });
         telemetry.recordOutcome(handle, !failed);
       }
-      return settings.notes ? this.#recovery.guidance(tool, failed, outcome) : "";
+      return settings.notes ? this.#recovery.guidance(outcome) : "";
     });
     return guidance ?? "";
   }
@@ -140,7 +140,7 @@ export class ConversationState {
     }
   }
 
-  #count(judgement: Judgement, turn: Turn): Counted {
+  #count(judgement: Judgement, turn: Turn, silent: boolean): Counted {
     const { result, tool } = judgement;
     const at = this.context.now();
     const modes = modesIn(judgement);
@@ -161,7 +161,7 @@ export class ConversationState {
       return { judgement: { ...judgement, result: bounce }, notes: "", tool: "", modes: [], handle: "" };
     }
     if (this.#recovery.streaks.size > 0) this.#recovery.ran(tool, turn);
-    const notes = (!this.recorded && this.context.safely(() => this.#notes.notesFor(judgement, modes))) || NO_NOTES;
+    const notes = (!silent && this.context.safely(() => this.#notes.notesFor(judgement, modes))) || NO_NOTES;
     const taught = { notes: notes.modes, rules: this.#shownRules };
     const handle = result.outcome === "clean" ? "" : this.context.telemetry.call(at, this.source, judgement, taught);
     return { judgement, notes: notes.text, tool: result.name, modes, handle };

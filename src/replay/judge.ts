@@ -52,6 +52,11 @@ export function learningJudge(coach: CoachInternals): Judge {
   return async (traffic) => {
     const { model, tools, conversation } = traffic;
     const session = await coach.open({ model, tools, id: conversation, recorded: true });
-    return judgeAll(traffic, session.toolset, (call, options) => session.review(call, options).judgement);
+    return judgeAll(
+      traffic,
+      session.toolset,
+      (call, options) =>
+        session.countCall(session.toolset.judge(call, { ...options, ...session.judgeOptions })).judgement,
+    );
   };
 }

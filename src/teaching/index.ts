@@ -13,14 +13,7 @@ export {
 export { afterParse, probeOf } from "./probe.js";
 export { recentRate } from "./rates.js";
 export { escalation, STUCK_AFTER } from "./recovery/escalation.js";
-export {
-  type FailureKind,
-  guidanceOnFailure,
-  guidanceOnNoOp,
-  guidanceOnRepeat,
-  HEAD_LENGTH,
-  looksFailed,
-} from "./recovery/guidance.js";
+export { type FailureKind, failureOf, guidanceOn, hasFailed, type ToolOutcome } from "./recovery/guidance.js";
 export { suspectNote, suspectsIn } from "./recovery/suspects.js";
 export { promptBlock, type RuleStatus, rulesOf } from "./status.js";
 export { type ArmCounts, TRIAL_CONFIDENCE, type Trial } from "./trial.js";

@@ -111,7 +111,7 @@ export class Attempts {
   }
 
   #retry(text: string): Verdict {
-    this.#conversation.session.count("retry");
+    this.#conversation.session.cache.add("total", [], { retry: 1 });
     if (!this.#request.streaming) this.#shownText = "";
     this.#gap = this.#shownText === "" ? "" : "\n\n";
     return { retry: true, text, calls: [], finish: undefined, changed: true };

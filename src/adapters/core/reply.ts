@@ -90,9 +90,11 @@ export class Reply {
       parts.push(reviewCall(session, this.#attempts.claimId(""), { ...call, name }, undefined, options));
     }
 
-    if (extraction?.calls.length) session.count(extraction.unreadable > 0 ? "textParseFailure" : "textParsed");
+    if (extraction?.calls.length)
+      session.cache.add("total", [], extraction.unreadable > 0 ? { textParseFailure: 1 } : { textParsed: 1 });
     if (this.#watchesLeaks && native.length === 0) {
-      if (extractCalls(session.toolset, textOf(this.#parts), finishReason).calls.length > 0) session.count("textLeak");
+      if (extractCalls(session.toolset, textOf(this.#parts), finishReason).calls.length > 0)
+        session.cache.add("total", [], { textLeak: 1 });
     }
     const verdict = await this.#attempts.conclude(parts, extraction?.prose ?? "", ending);
     return extraction?.calls.length ? { ...verdict, changed: true } : verdict;

@@ -27,7 +27,11 @@ function settle(session: RequestContext, turn: Turn, record: TurnRecord): [strin
     if (!result) return [];
     const call = calls.get(id);
     const ran = call && parseNatively(rawArguments(call));
-    const line = session.recordOutcome(ticket, { failed: result.failed, text: result.text, arguments: ran });
+    const line = session.recordOutcome(JSON.parse(ticket), {
+      failed: result.failed,
+      text: result.text,
+      arguments: ran,
+    });
     return line === "" ? [] : [[id, line]];
   });
 }

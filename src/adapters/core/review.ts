@@ -37,7 +37,10 @@ export function reviewCall(
   const raw = rawArguments(sent ?? { arguments: call.arguments });
   // Arguments that arrive parsed show no sign of having been cut off.
   const judged = typeof call.arguments === "string" ? call.arguments : call.finishReason === "length" ? "" : raw;
-  const { judgement, notes, ticket } = session.review({ ...call, arguments: judged }, options);
+  const { judgement, notes, ...pending } = session.countCall(
+    session.toolset.judge({ ...call, arguments: judged }, options),
+  );
+  const ticket = JSON.stringify(pending);
   const { result } = judgement;
   const base = { ...sent, type: "call", id } as const;
   const asWritten = (name: string, text: string) => ({ ...base, name, arguments: replayableArguments(text) });

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import type { CoachInternals, RequestContext, Review } from "../../conversation/internals.js";
+import type { CoachInternals, Counted, RequestContext } from "../../conversation/internals.js";
 import { digest } from "../../counters/profile-key.js";
 import { string } from "../../history/fields.js";
 import { argumentsText } from "../../repair/syntax/exact-json.js";
@@ -21,7 +21,7 @@ export interface CallOptions {
 /** A call that has gone to the server. */
 interface Running {
   readonly session: RequestContext;
-  readonly review: Review;
+  readonly review: Counted;
   readonly ran: Runnable;
   /** The name and the arguments as the client sent them. */
   readonly sent: string;
@@ -72,7 +72,9 @@ export class Calls {
       tools,
       unruled: true,
     });
-    const review = paused?.review ?? session.review(call, { ...session.judgeOptions, wire: true, keepName: true });
+    const review =
+      paused?.review ??
+      session.countCall(session.toolset.judge(call, { ...session.judgeOptions, wire: true, keepName: true }));
     const { result } = review.judgement;
 
     if (result.outcome === "bounced") {
@@ -99,7 +101,7 @@ export class Calls {
     }
 
     const isTask = result !== undefined && ("task" in result || result.resultType === "task") && !("content" in result);
-    const guidance = session.recordOutcome(review.ticket, {
+    const guidance = session.recordOutcome(review, {
       failed: isTask ? undefined : !result || result.isError === true,
       text: result ? textsOf(result).join("\n") : string(error?.message),
       arguments: ran.arguments,

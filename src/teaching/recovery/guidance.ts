@@ -1,5 +1,16 @@
 import { render } from "../../../prompts/index.js";
 import { isRecord } from "../../../registry/index.js";
+import { shortHash } from "../../repair/hash.js";
+import { noteLine } from "../notes.js";
+
+export interface ToolOutcome {
+  /** Undefined where the protocol has no error flag. */
+  readonly failed: boolean | undefined;
+  /** The tool's output or error message. */
+  readonly text: string;
+  /** The arguments that ran, for spotting a repeated failure or an edit that changes nothing. */
+  readonly arguments: unknown;
+}
 
 /** A kind of execution failure, known by its message. */
 export interface FailureKind {
@@ -27,15 +38,15 @@ const BUILT_IN = [
 ] as const;
 
 /** An error says what it is at once. Reading further would find errors that a tool merely printed. */
-export const HEAD_LENGTH = 1000;
+const HEAD_LENGTH = 1000;
 
 /** For results that carry no error flag. */
-export const looksFailed = (text: string): boolean =>
+const looksFailed = (text: string): boolean =>
   /^\s{0,9}(?:\w{0,40}(?:Error|Exception):|error:|ERROR:|E[A-Z]{4,12}:|Error (?:executing|calling|invoking)|An error occurred)/.test(
     text,
   );
 
-export function guidanceOnFailure(text: string, custom: readonly FailureKind[]): string | undefined {
+function guidanceOnFailure(text: string, custom: readonly FailureKind[]): string | undefined {
   const head = text.slice(0, HEAD_LENGTH);
   // `search` ignores the position that a global pattern remembers.
   const own = custom.find(({ pattern }) => head.search(pattern) >= 0);
@@ -57,9 +68,25 @@ const EDIT_FIELDS = [
 const changesNothing = (edit: unknown) =>
   isRecord(edit) && EDIT_FIELDS.some(([from, to]) => typeof edit[from] === "string" && edit[from] === edit[to]);
 
-export function guidanceOnNoOp(args: unknown): string | undefined {
+function guidanceOnNoOp(args: unknown): string | undefined {
   const edits = isRecord(args) && Array.isArray(args.edits) ? args.edits : [];
   return changesNothing(args) || edits.some(changesNothing) ? render("recovery.editChangesNothing") : undefined;
 }
 
-export const guidanceOnRepeat = (): string => render("recovery.repeatedFailure");
+export const hasFailed = ({ failed, text }: Omit<ToolOutcome, "arguments">): boolean => failed ?? looksFailed(text);
+
+/** The same for two calls that failed alike, and undefined for one that did not fail. */
+export const failureOf = (outcome: ToolOutcome): string | undefined =>
+  hasFailed(outcome)
+    ? shortHash(`${outcome.text.slice(0, HEAD_LENGTH)}\n${JSON.stringify(outcome.arguments)}`)
+    : undefined;
+
+/** One note line on how a call ended, or "". `previous` is `failureOf` the call before it. */
+export function guidanceOn(outcome: ToolOutcome, previous: string | undefined, custom: readonly FailureKind[]): string {
+  const sentence =
+    previous !== undefined && previous === failureOf(outcome)
+      ? render("recovery.repeatedFailure")
+      : (guidanceOnNoOp(outcome.arguments) ??
+        (hasFailed(outcome) ? guidanceOnFailure(outcome.text, custom) : undefined));
+  return sentence === undefined ? "" : noteLine(sentence);
+}
