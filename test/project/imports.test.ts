@@ -15,7 +15,7 @@ const LAYERS = [
   ["src/teaching", "src/history", "src/wire", "src/text", "src/telemetry", "src/runtime.ts"],
   ["src/repair"],
   ["src/schema"],
-  ["src/limits.ts", "src/lines.ts"],
+  ["src/agents", "src/limits.ts", "src/lines.ts"],
 ];
 const STANDALONE = ["registry", "prompts", "store"];
 

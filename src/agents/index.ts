@@ -1,0 +1,1 @@
+export { type KnownAgent, recogniseAgent } from "./recognise.js";
