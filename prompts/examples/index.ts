@@ -1,5 +1,7 @@
 import filesystem from "./mcp-filesystem.json" with { type: "json" };
 import memory from "./mcp-memory.json" with { type: "json" };
+import opencode from "./opencode.json" with { type: "json" };
+import pi from "./pi.json" with { type: "json" };
 
 /** A worked example of one tool's use. */
 export interface Example {
@@ -13,4 +15,4 @@ export interface Example {
 }
 
 /** Several may share a tool's name: the schema that a request offers decides which of them fits. */
-export const SHIPPED_EXAMPLES: readonly Example[] = [...filesystem, ...memory];
+export const SHIPPED_EXAMPLES: readonly Example[] = [...pi, ...opencode, ...filesystem, ...memory];
