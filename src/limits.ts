@@ -1,7 +1,17 @@
 const MIB = 1024 * 1024;
 
-/** Input past one of these is refused by name. Below them, time and memory are linear. */
-export const LIMITS = { argumentBytes: 16 * MIB, nesting: 128, schemaBytes: MIB, bodyBytes: 64 * MIB } as const;
+/** Input past one of these is refused or skipped by name. Below them, time and memory are linear. */
+export const LIMITS = {
+  argumentBytes: 16 * MIB,
+  nesting: 128,
+  schemaBytes: MIB,
+  bodyBytes: 64 * MIB,
+  /** The work of one call, or of compiling one schema. */
+  steps: 50_000_000,
+  /** The time that one call may spend on patterns. */
+  patternMs: 500,
+  patternLength: 5000,
+} as const;
 
 /** Measures only when the length cannot tell: a UTF-16 unit is at most three bytes. */
 export function exceedsBytes(text: string, limit: number): boolean {

@@ -11,6 +11,7 @@ import {
   type ToolOptions,
 } from "../../registry/index.js";
 import { exceedsBytes, LIMITS } from "../limits.js";
+import { withBudget } from "../schema/budget.js";
 import { describe, describeFields } from "../schema/describe.js";
 import { exampleOf } from "../schema/example.js";
 import { compileFastCheck } from "../schema/fast-check.js";
@@ -30,6 +31,8 @@ export class CompiledTool implements KnownTool {
   readonly root: SchemaNode;
   /** True only for arguments that run as they are. False says nothing. */
   readonly isClean: (value: unknown, depth: 0) => boolean;
+  /** The keywords that cannot be evaluated. The rest of the schema is checked. */
+  readonly skipped: readonly string[];
   private modes: readonly string[] | undefined;
   private line: string | undefined;
 
@@ -42,12 +45,13 @@ export class CompiledTool implements KnownTool {
     readonly failure?: string,
   ) {
     const compile = (lenient: boolean) => {
-      const { root } = new SchemaGraph(normalise(jsonSchema, lenient));
+      const { root: schema, skipped } = normalise(jsonSchema, lenient);
+      const { root } = new SchemaGraph(schema);
       compileFastCheck(root, (key, node) => this.isPath(key, node));
-      return root;
+      return { root, skipped };
     };
-    this.strict = compile(false);
-    this.root = options.lenient ? compile(true) : this.strict;
+    ({ root: this.strict, skipped: this.skipped } = compile(false));
+    this.root = options.lenient ? compile(true).root : this.strict;
     const { fastCheck } = this.strict;
     this.isClean = options.pairedDefaults
       ? (value) => fastCheck(value, 0) && impliedValues(value as Fields, options).length === 0
@@ -119,7 +123,7 @@ export function compileTool({ name, inputSchema }: Tool, options: ToolOptions, c
   let tool = cache.get(key);
   if (!tool) {
     try {
-      tool = new CompiledTool(name, JSON.parse(text), options, catalogue);
+      tool = withBudget(() => new CompiledTool(name, JSON.parse(text), options, catalogue));
     } catch (error) {
       tool = unchecked(error);
     }

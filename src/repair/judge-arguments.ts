@@ -1,4 +1,5 @@
 import { isEmptyRecord, isRecord, lenientPass, textCallExtract } from "../../registry/index.js";
+import { OverBudget, withBudget } from "../schema/budget.js";
 import { invalid, unjudged, unreadable } from "./bounce.js";
 import type { CompiledTool } from "./compiled-tool.js";
 import { type Dispatch, dispatchOf } from "./dispatch.js";
@@ -10,7 +11,6 @@ import type { Judgement, JudgeOptions, ToolCall } from "./types.js";
 import { ArgumentPath } from "./walk/argument-path.js";
 import type { FoundFix } from "./walk/findings.js";
 import { walk } from "./walk/index.js";
-import { OverBudget } from "./walk/walker.js";
 
 export interface RepairInput {
   readonly call: ToolCall;
@@ -99,6 +99,7 @@ export function judgeArguments(input: RepairInput): Judgement {
   } catch (error) {
     if (!(error instanceof OverBudget)) throw error;
     const plain = plainOf(input);
-    return tool.strict.accepts(plain) ? runnable(tool, plain, fixes) : refused(tool, unjudged(tool.name), fixes);
+    const isValid = withBudget(() => tool.strict.accepts(plain));
+    return isValid ? runnable(tool, plain, fixes) : refused(tool, unjudged(tool.name), fixes);
   }
 }

@@ -1,6 +1,7 @@
 import { neutralise } from "../../prompts/neutralise.js";
 import { own } from "../../registry/index.js";
 import { LIMITS } from "../limits.js";
+import { OverBudget, withBudget } from "../schema/budget.js";
 import { cutOffInName, unjudged, unknownTool } from "./bounce.js";
 import { type Catalogue, catalogueOf } from "./catalogue.js";
 import { type CompiledTool, compileTool } from "./compiled-tool.js";
@@ -15,6 +16,9 @@ import type { Judgement, JudgeOptions, RepairOptions, Tool, ToolCall, Toolset } 
 const NO_OPTIONS = {};
 /** Text up to this length is within the byte limit, whatever its characters. */
 const SURELY_WITHIN_LIMIT = LIMITS.argumentBytes / 3;
+
+/** A long chain of references under a deep value can use up the stack before the budget. */
+const isOverLimit = (error: unknown): boolean => error instanceof OverBudget || error instanceof RangeError;
 
 export const emitWarning = (message: string): void => process.emitWarning(message, "ToolcoachWarning");
 
@@ -43,8 +47,22 @@ class LazyToolset implements Toolset {
   }
 
   judge(call: ToolCall, options: JudgeOptions = NO_OPTIONS): Judgement {
-    const sent = call.arguments;
     const tool = this.compiled.get(call.name) ?? this.compile(call.name);
+    const onPatternTimeout = () =>
+      this.warn(
+        `A pattern in the schema of "${neutralise(tool?.name ?? "a tool")}" took too long, so a value was not held to it.`,
+      );
+    try {
+      return withBudget(() => this.judgeOnBudget(call, tool, options), onPatternTimeout);
+    } catch (error) {
+      if (!isOverLimit(error)) throw error;
+      const found = this.find(call.name);
+      return refused(found, unjudged(found?.name ?? call.name));
+    }
+  }
+
+  private judgeOnBudget(call: ToolCall, tool: CompiledTool | undefined, options: JudgeOptions): Judgement {
+    const sent = call.arguments;
     const isText = typeof sent === "string";
     const value = !isText ? sent : sent.length <= SURELY_WITHIN_LIMIT ? parseNatively(sent) : undefined;
     if (tool?.isClean(value, 0) && !options.writtenAsText && !mayBeCutOff(call.finishReason)) {
@@ -81,6 +99,7 @@ class LazyToolset implements Toolset {
     try {
       return judgeArguments(input);
     } catch (error) {
+      if (error instanceof OverBudget) throw error;
       this.warn(
         `Repair of a call to "${neutralise(tool.name)}" failed (${error instanceof Error ? error.name : "error"}), so it was only validated. Check any custom modes.`,
       );
@@ -111,6 +130,11 @@ class LazyToolset implements Toolset {
     if (tool.failure) {
       this.warn(
         `The schema of "${neutralise(tool.name)}" cannot be used, so its calls pass unchecked: ${neutralise(tool.failure, 200)}.`,
+      );
+    }
+    if (tool.skipped.length > 0) {
+      this.warn(
+        `Part of the schema of "${neutralise(tool.name)}" cannot be evaluated, so calls are checked without it: ${neutralise(tool.skipped.join("; "), 300)}.`,
       );
     }
     for (const field of strayOptionFields(tool.options, tool.jsonSchema)) {

@@ -1,5 +1,6 @@
 import { type Kind, LINK_MARK, SourceNumber } from "../../registry/index.js";
 import { LIMITS } from "../limits.js";
+import { spend } from "./budget.js";
 import type { SchemaNode } from "./node.js";
 
 /** Past this many generated functions, the rest of a schema is left to the slow path. */
@@ -31,9 +32,18 @@ export const holdsLink = (value: unknown): boolean =>
 function isPlainData(value: unknown, depth: number): boolean {
   if (typeof value !== "object" || value === null) return typeof value !== "number" || Number.isFinite(value);
   if (depth >= LIMITS.nesting || value instanceof SourceNumber) return false;
-  for (const item of Array.isArray(value) ? value : Object.values(value))
-    if (!isPlainData(item, depth + 1)) return false;
+  const items = Array.isArray(value) ? value : Object.values(value);
+  spend(items.length);
+  for (const item of items) if (!isPlainData(item, depth + 1)) return false;
   return true;
+}
+
+/** Whether two branches could both go into one value. In a recursive union, that takes exponential time. */
+function branchesOverlap({ branches, tag }: SchemaNode): boolean {
+  const isRuledOutByTag = (branch: SchemaNode) => tag !== undefined && branch.required.has(tag.key);
+  const objects = branches.filter((branch) => branch.takes("object"));
+  const lists = branches.filter((branch) => branch.takes("array"));
+  return lists.length > 1 || (objects.length > 1 && !objects.every(isRuledOutByTag));
 }
 
 /**
@@ -62,19 +72,19 @@ export function compileFastCheck(root: SchemaNode, isPath: (key: string, node: S
     const limits = node.constraints.map(([keyword, bound]) =>
       LIMIT_TESTS[kind]?.[keyword]?.concat(String(Number(bound))),
     );
-    return !node.isExclusive && limits.every((test) => test !== undefined)
+    return !node.hasUnionCheck && limits.every((test) => test !== undefined)
       ? [...tests, ...limits]
       : [...tests, validator(node)];
   }
 
   function objectBody(node: SchemaNode): string {
-    if (node.keyPatterns.length > 0) return "return false";
+    if (node.hasKeyPatterns) return "return false";
     const cases = [...node.properties].map(([key, field]) => {
       const test = call(field, "d") + (isPath(key, field) ? "&&!holdsLink(x)" : "");
       return `case ${JSON.stringify(key)}:if(!(${test}))return false;${node.required.has(key) ? "found++;" : ""}break;`;
     });
     const isMap = cases.length === 0 && node.extraKeys !== "refused";
-    const other = isMap ? `if(!${call(node.otherFields, "d")})return false` : "return false";
+    const other = isMap ? `spend(4);if(!${call(node.otherFields, "d")})return false` : "return false";
     return `let found=0;for(const k in v){const x=v[k];switch(k){${cases.join("")}default:${other}}}
       if(found!==${node.required.size})return false;`;
   }
@@ -82,7 +92,7 @@ export function compileFastCheck(root: SchemaNode, isPath: (key: string, node: S
   function arrayBody(node: SchemaNode): string {
     const slots = Array.from({ length: node.tupleLength }, (_, slot) => `i===${slot}?${call(node.item(slot), "d")}:`);
     const test = slots.join("") + call(node.item(node.tupleLength), "d");
-    return `for(let i=0;i<v.length;i++){const x=v[i];if(!(${test}))return false}`;
+    return `spend(v.length);for(let i=0;i<v.length;i++){const x=v[i];if(!(${test}))return false}`;
   }
 
   /** The tag goes first, or each wrong branch of a recursive union would be followed to the bottom. */
@@ -92,7 +102,10 @@ export function compileFastCheck(root: SchemaNode, isPath: (key: string, node: S
   }
 
   function body(node: SchemaNode): string {
-    if (node.branches.length > 0) return `return ${node.branches.map((branch) => branchTest(branch, node)).join("||")}`;
+    if (node.branches.length > 0) {
+      if (branchesOverlap(node)) return "return false";
+      return `spend(${node.branches.length});return ${node.branches.map((branch) => branchTest(branch, node)).join("||")}`;
+    }
     const { kind } = node;
     if (kind === undefined) {
       if (node.isBlank) return "return isPlainData(x,d)";
@@ -115,12 +128,12 @@ export function compileFastCheck(root: SchemaNode, isPath: (key: string, node: S
 
   let link: (...helpers: unknown[]) => SchemaNode["fastCheck"][];
   try {
-    link = new Function("judged", "SourceNumber", "holdsLink", "isPlainData", source) as typeof link;
+    link = new Function("judged", "SourceNumber", "holdsLink", "isPlainData", "spend", source) as typeof link;
   } catch (error) {
     // Where code generation is banned, every call takes the slow path, to the same result.
     if (error instanceof EvalError) return;
     throw error;
   }
-  const checks = link(judged, SourceNumber, holdsLink, isPlainData);
+  const checks = link(judged, SourceNumber, holdsLink, isPlainData, spend);
   for (const [index, node] of [...functions.keys()].entries()) node.fastCheck = checks[index] ?? node.fastCheck;
 }

@@ -1,31 +1,19 @@
-import { Check, Compile } from "typebox/schema";
-import { isRecord } from "../../registry/index.js";
+import { OverBudget, spend } from "./budget.js";
 import { SchemaNode } from "./node.js";
-import type { Normalised, Schema } from "./normalise.js";
+import type { Schema } from "./schema.js";
 
-const MAX_NODES = 50_000;
-
-/** The validator takes inherited names such as `toString` for fields, unless objects have no prototype. */
-function withoutPrototypes(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutPrototypes);
-  if (!isRecord(value)) return value;
-  const bare = Object.create(null);
-  for (const key of Object.keys(value)) bare[key] = withoutPrototypes(value[key]);
-  return bare;
-}
+const MAX_NODES = 100_000;
+const MAX_BRANCHES = 5000;
+const STEPS_PER_NODE = 100;
 
 /** The nodes of one schema, each made once and only when it is first needed. */
 export class SchemaGraph {
   readonly root: SchemaNode;
-  readonly definitions: Record<string, Schema>;
   private readonly nodes = new Map<string, SchemaNode>();
   private readonly ids = new Map<Schema, number>();
-  private readonly namesInherited: boolean;
+  private branches = 0;
 
-  constructor({ root, definitions }: Normalised) {
-    this.definitions = definitions;
-    const text = JSON.stringify(definitions);
-    this.namesInherited = Object.getOwnPropertyNames(Object.prototype).some((name) => text.includes(`"${name}"`));
+  constructor(root: Schema) {
     this.root = this.node([root, { type: ["object"] }]);
   }
 
@@ -38,21 +26,23 @@ export class SchemaGraph {
       .join();
     let node = this.nodes.get(key);
     if (!node) {
-      if (this.nodes.size >= MAX_NODES) throw new Error("its unions combine in too many ways");
+      if (this.nodes.size >= MAX_NODES) throw new OverBudget();
+      spend(STEPS_PER_NODE);
       node = new SchemaNode(this, sources);
       this.nodes.set(key, node);
     }
     return node;
   }
 
-  compile(sources: readonly Schema[]): (value: unknown) => boolean {
-    const schema = { allOf: [{}, ...sources] };
-    const validator = Compile(this.definitions, schema);
-    // Without code generation, a compiled validator keeps `unevaluated*` state between calls.
-    const check = validator.IsAccelerated()
-      ? (value: unknown) => validator.Check(value)
-      : (value: unknown) => Check(this.definitions, schema, value);
-    return this.namesInherited ? (value) => check(withoutPrototypes(value)) : check;
+  /**
+   * The union to split a node by, unless these unions combine in too many ways. Such a value is still validated, but
+   * nothing that only a branch describes is repaired.
+   */
+  unionToSplit(unions: readonly Schema[][]): Schema[] | undefined {
+    const combinations = unions.reduce((product, union) => product * union.length, 1);
+    if (this.branches + combinations > MAX_BRANCHES) return undefined;
+    this.branches += unions[0]?.length ?? 0;
+    return unions[0];
   }
 
   private idOf(schema: Schema): number {

@@ -1,7 +1,11 @@
 import { type Fields, KINDS, type Kind, kindOf, onlyOne, own, type Shape } from "../../registry/index.js";
+import { spend } from "./budget.js";
 import type { SchemaGraph } from "./graph.js";
-import { NEVER, type Schema } from "./normalise.js";
+import { matches } from "./pattern.js";
+import { admits, NEVER, type Schema } from "./schema.js";
 import { type Tag, tagOf } from "./tag.js";
+import { accepts, namesKey, validate } from "./validate.js";
+import { INVALID, UNKNOWN, VALID } from "./verdict.js";
 
 /** Keywords that a walk over the value accounts for. Any other is a constraint that only the validator can judge. */
 const STRUCTURAL = new Set([
@@ -11,6 +15,7 @@ const STRUCTURAL = new Set([
   "oneOf",
   "type",
   "annotations",
+  "incomplete",
   "required",
   "properties",
   "patternProperties",
@@ -21,8 +26,21 @@ const STRUCTURAL = new Set([
 
 const OF_KIND = new Map(KINDS.map((kind): [Kind, Schema] => [kind, { type: [kind] }]));
 
-const admits = (kinds: readonly Kind[], kind: Kind): boolean =>
-  kinds.includes(kind) || (kind === "integer" && kinds.includes("number"));
+const STEPS_PER_PART = 40;
+
+/** These schemas, with those that they bring in through `$ref` and `allOf`. */
+function partsOf(schemas: readonly Schema[]): Schema[] {
+  const parts = new Set(schemas);
+  for (const { $ref, allOf = [] } of parts) for (const part of [$ref, ...allOf]) if (part) parts.add(part);
+  spend(STEPS_PER_PART * parts.size);
+  return [...parts];
+}
+
+/** A union whose members each list their values reads as one list. */
+function literalsOf(union: readonly Schema[]): unknown[] | undefined {
+  const lists = union.map((member) => partsOf([member]).find((part) => part.enum)?.enum);
+  return lists.every((list) => list !== undefined) ? lists.flat() : undefined;
+}
 
 /** The kinds that every list admits, with integers folded into numbers. */
 function commonKinds(lists: readonly (readonly Kind[])[]): Set<Kind> | undefined {
@@ -39,8 +57,8 @@ export class SchemaNode implements Shape {
   readonly kind: Kind | undefined;
   readonly members: readonly unknown[] | undefined;
   readonly branches: readonly SchemaNode[];
-  /** True within a `oneOf`, where fitting one branch is not enough. */
-  readonly isExclusive: boolean;
+  /** True where the branches do not tell all: within a `oneOf`, or a union too large to split. */
+  readonly hasUnionCheck: boolean;
   readonly required: ReadonlySet<string>;
   readonly extraKeys: Shape["extraKeys"];
   readonly constraints: readonly (readonly [keyword: string, value: unknown])[];
@@ -49,43 +67,43 @@ export class SchemaNode implements Shape {
   /** True when the schema says nothing at all. */
   readonly isBlank: boolean;
   readonly tupleLength: number;
-  readonly keyPatterns: readonly RegExp[];
+  readonly hasKeyPatterns: boolean;
   /** True only for a value that is valid and needs no closer look. Set by `compileFastCheck`. */
   fastCheck: (value: unknown, depth: number) => boolean = () => false;
 
   private readonly parts: readonly Schema[];
+  /** Under `unevaluatedProperties`, any subschema that an object meets can admit a key. */
+  private readonly hasUnevaluated: boolean;
   private readonly items: SchemaNode[] = [];
   private declared: Map<string, SchemaNode> | undefined;
   private tagged: { tag: Tag | undefined } | undefined;
   private rest: SchemaNode | undefined;
-  private check: ((value: unknown) => boolean) | undefined;
+  private applicable: readonly Schema[] | undefined;
 
   constructor(
     private readonly graph: SchemaGraph,
     private readonly sources: readonly Schema[],
   ) {
-    const parts = this.partsOf(sources);
+    const parts = partsOf(sources);
     this.parts = parts;
     this.required = new Set(parts.flatMap((part) => part.required ?? []));
     this.tupleLength = Math.max(0, ...parts.map((part) => part.prefixItems?.length ?? 0));
-    this.keyPatterns = parts.flatMap((part) => Object.keys(part.patternProperties ?? {})).map(keyPattern);
+    this.hasKeyPatterns = parts.some((part) => part.patternProperties?.length);
+    this.hasUnevaluated = parts.some((part) => part.unevaluatedProperties);
     this.constraints = parts.flatMap(Object.entries).filter(([keyword]) => !STRUCTURAL.has(keyword));
     const extras = parts.flatMap((part) => part.additionalProperties ?? part.unevaluatedProperties ?? []);
     this.extraKeys = extras.includes(NEVER) ? "refused" : extras.length > 0 ? "allowed" : "unmentioned";
 
-    // A union is settled once one of its members has joined the sources.
     const unions = parts
       .flatMap((part) => [part.anyOf, part.oneOf])
       .filter((union) => union !== undefined)
-      .filter((union) => !union.some((member) => sources.includes(member)));
-    const literals = [...parts.map((part) => part.enum), ...unions.map((union) => this.literalsOf(union))].find(
-      Boolean,
-    );
-    const union = literals ? undefined : unions[0];
+      .filter((union) => !this.isSettled(union));
+    const literals = [...parts.map((part) => part.enum), ...unions.map(literalsOf)].find(Boolean);
+    const union = literals ? undefined : graph.unionToSplit(unions);
     this.members = literals?.filter((literal) => this.accepts(literal));
-    this.isExclusive = parts.some((part) => part.oneOf !== undefined);
-    this.needsValidator = this.constraints.length > 0 || this.isExclusive || literals !== undefined;
-    this.isBlank = parts.every((part) => Object.keys(part).every((keyword) => keyword === "annotations"));
+    this.hasUnionCheck = parts.some((part) => part.oneOf !== undefined) || (unions.length > 0 && !union);
+    this.needsValidator = this.constraints.length > 0 || this.hasUnionCheck;
+    this.isBlank = parts.every(({ annotations, incomplete, ...rest }) => Object.keys(rest).length === 0);
 
     const alternatives = union?.map((member) => graph.node([...sources, member])) ?? [];
     const kindLists = parts.flatMap((part) => (part.type ? [part.type] : []));
@@ -113,8 +131,14 @@ export class SchemaNode implements Shape {
 
   declares(key: string): boolean {
     if (this.properties.has(key) || this.required.has(key)) return true;
-    if (this.keyPatterns.some((pattern) => pattern.test(key))) return true;
-    return this.constraints.length > 0 && this.conditionals().some((node) => node.declares(key));
+    this.applicable ??= this.applicableParts();
+    spend(this.applicable.length);
+    const takesAnyKey = (part: Schema) =>
+      this.hasUnevaluated &&
+      (part.incomplete || (part.additionalProperties ?? part.unevaluatedProperties ?? NEVER) !== NEVER);
+    return this.applicable.some(
+      (part) => namesKey(part, key) !== INVALID || part.required?.includes(key) || takesAnyKey(part),
+    );
   }
 
   /** The field whose allowed values tell a union's objects apart, such as `type` or `kind`. */
@@ -125,7 +149,7 @@ export class SchemaNode implements Shape {
 
   /** The node for any key, declared or not. */
   field(key: string): SchemaNode {
-    return this.properties.get(key) ?? (this.keyPatterns.length > 0 ? this.fieldNode(key) : this.otherFields);
+    return this.properties.get(key) ?? (this.hasKeyPatterns ? this.fieldNode(key) : this.otherFields);
   }
 
   get otherFields(): SchemaNode {
@@ -155,21 +179,20 @@ export class SchemaNode implements Shape {
   }
 
   accepts(value: unknown): boolean {
-    this.check ??= this.graph.compile(this.sources);
-    return this.check(value);
+    // The last source is the narrowest, such as a union's member, so it fails soonest.
+    return accepts(this.sources.toReversed(), value);
   }
 
   /** Whether a value fails a `oneOf` by fitting more than one of its members. */
   fitsSeveral(value: unknown): boolean {
-    return this.parts.some(
-      ({ oneOf = [] }) => oneOf.filter((member) => this.graph.node([member]).accepts(value)).length > 1,
-    );
+    return this.parts.some(({ oneOf = [] }) => oneOf.filter((member) => validate(member, value) === VALID).length > 1);
   }
 
   /** This node together with the `then`, `else` and dependent schemas that apply to an object. */
   givenConditions(object: Fields): SchemaNode {
+    const outcomes = (part: Schema) => ({ [VALID]: part.then, [UNKNOWN]: undefined, [INVALID]: part.else });
     const applying = this.parts.flatMap((part) => [
-      part.if && (this.graph.node([part.if]).accepts(object) ? part.then : part.else),
+      part.if && outcomes(part)[validate(part.if, object)],
       ...Object.entries(part.dependentSchemas ?? {}).map(([key, schema]) =>
         Object.hasOwn(object, key) ? schema : undefined,
       ),
@@ -177,35 +200,32 @@ export class SchemaNode implements Shape {
     return this.graph.node([...this.sources, ...applying.filter((schema) => schema !== undefined)]);
   }
 
-  /** What may apply to an object, depending on its fields. */
-  private conditionals(): SchemaNode[] {
-    return this.parts
-      .flatMap((part) => [part.then, part.else, ...Object.values(part.dependentSchemas ?? {})])
-      .flatMap((schema) => (schema ? this.graph.node([schema]) : []));
+  /** A union is settled once one of its members has joined the sources. */
+  private isSettled(union: readonly Schema[]): boolean {
+    spend(union.length / 4);
+    return this.sources.some((source) => union.includes(source));
   }
 
-  private partsOf(schemas: readonly Schema[]): Schema[] {
-    const parts = new Set(schemas);
-    for (const { $ref = "", allOf = [] } of parts) {
-      for (const part of [this.graph.definitions[$ref], ...allOf]) if (part) parts.add(part);
+  /** The parts, and what else may apply to an object, depending on its fields. */
+  private applicableParts(): Schema[] {
+    const found = new Set(this.parts);
+    for (const part of found) {
+      const { $ref, allOf = [], anyOf = [], oneOf = [], dependentSchemas = {} } = part;
+      const members = [anyOf, oneOf].filter((union) => !this.isSettled(union)).flat();
+      const conditional = [part.then, part.else, ...Object.values(dependentSchemas)];
+      const annotating = this.hasUnevaluated ? [part.if, ...anyOf] : [];
+      for (const child of [$ref, ...allOf, ...members, ...conditional, ...annotating]) if (child) found.add(child);
     }
-    return [...parts];
-  }
-
-  /** A union of literals, which is how TypeBox writes an enum, reads as one list of values. */
-  private literalsOf(union: readonly Schema[]): unknown[] | undefined {
-    const lists = union.map((member) => this.partsOf([member]).find((part) => part.enum)?.enum);
-    return lists.every((list) => list !== undefined) ? lists.flat() : undefined;
+    return [...found];
   }
 
   private fieldNode(key: string): SchemaNode {
-    const schemas = this.parts.flatMap<Schema>(({ properties, patternProperties = {}, additionalProperties = [] }) => {
-      const patterned = Object.entries(patternProperties).filter(([pattern]) => keyPattern(pattern).test(key));
-      const matching = [own(properties, key) ?? [], ...patterned.map(([, schema]) => schema)].flat();
-      return matching.length > 0 ? matching : additionalProperties;
+    spend(this.parts.length);
+    const schemas = this.parts.flatMap<Schema>((part) => {
+      if (namesKey(part, key) === INVALID) return part.additionalProperties ?? [];
+      const patterned = part.patternProperties?.filter(([pattern]) => matches(pattern, key) === VALID) ?? [];
+      return [own(part.properties, key) ?? [], ...patterned.map(([, schema]) => schema)].flat();
     });
     return this.graph.node(schemas);
   }
 }
-
-const keyPattern = (source: string): RegExp => new RegExp(source, "u");

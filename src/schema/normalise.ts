@@ -1,36 +1,9 @@
-import { type Fields, isRecord, KINDS, type Kind, PATH_KEYWORD } from "../../registry/index.js";
-import { References } from "./references.js";
-
-/** One dialect for every input: 2020-12 keywords, no boolean schemas, and each `$ref` a key of `definitions`. */
-export interface Schema {
-  [keyword: string]: unknown;
-  $ref?: string;
-  type?: Kind[];
-  enum?: unknown[];
-  properties?: Record<string, Schema>;
-  patternProperties?: Record<string, Schema>;
-  additionalProperties?: Schema;
-  required?: string[];
-  prefixItems?: Schema[];
-  items?: Schema;
-  allOf?: Schema[];
-  anyOf?: Schema[];
-  oneOf?: Schema[];
-  not?: Schema;
-  if?: Schema;
-  then?: Schema;
-  else?: Schema;
-  dependentSchemas?: Record<string, Schema>;
-  /** Kept for modes to read, out of the validator's sight: `format` is not asserted. */
-  annotations?: Fields;
-}
-
-export interface Normalised {
-  readonly root: Schema;
-  readonly definitions: Record<string, Schema>;
-}
-
-export const NEVER: Schema = { not: {} };
+import { type Fields, isRecord, KINDS, kindOf, PATH_KEYWORD } from "../../registry/index.js";
+import { areDistinct } from "./assertions.js";
+import { spend } from "./budget.js";
+import { readPattern } from "./pattern.js";
+import { type DynamicScope, References } from "./references.js";
+import { admits, inPlace, NEVER, type Schema } from "./schema.js";
 
 const SCHEMA_KEYWORDS = [
   "not",
@@ -55,99 +28,153 @@ const SIZE_LIMITS = [
   "multipleOf",
 ];
 const COUNT_LIMITS = ["minProperties", "maxProperties", "minContains", "maxContains"];
-const ANNOTATIONS = ["default", "format", PATH_KEYWORD];
+const ANNOTATIONS = ["default", "description", "format", "contentMediaType", PATH_KEYWORD];
+const STEPS_TO_COPY = 200;
 
 const isNames = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((name) => typeof name === "string");
 
-function kindsOf({ type }: Fields): Kind[] | undefined {
-  const kinds = [type].flat().map((name) => KINDS.find((kind) => kind === String(name).toLowerCase()));
-  // A type that JSON does not have, such as "any" or TypeBox's "Date", cannot be checked.
-  return type !== undefined && kinds.length > 0 && kinds.every((kind) => kind !== undefined) ? kinds : undefined;
+/** A union of literals, which is how TypeBox writes an enum, as one list of values. */
+function literalsOf(union: readonly Schema[]): unknown[] | undefined {
+  const lists = union.map(({ type = KINDS, enum: members, annotations, ...rest }) =>
+    Object.keys(rest).length === 0 ? members?.filter((member) => admits(type, kindOf(member))) : undefined,
+  );
+  return lists.every((list) => list !== undefined) && areDistinct(lists.flat()) ? lists.flat() : undefined;
 }
 
-/** Many patterns are valid only without the `u` flag. One in another language's syntax is left to the tool. */
-function patternOf(source: string): RegExp | undefined {
-  for (const flags of ["u", ""]) {
-    try {
-      return new RegExp(source, flags);
-    } catch {}
-  }
-  return undefined;
-}
+class Normaliser {
+  readonly root: Schema;
+  /** Each keyword that cannot be evaluated, with its value. */
+  readonly skipped = new Set<string>();
+  private readonly references: References;
+  private readonly definitions = new Map<DynamicScope, Map<unknown, Schema>>();
+  private readonly targets: [definition: Schema, source: unknown, scope: DynamicScope][] = [];
 
-function limitsOf(source: Fields, lenient: boolean): Schema {
-  const limits: Schema = {};
-  for (const keyword of lenient ? COUNT_LIMITS : [...SIZE_LIMITS, ...COUNT_LIMITS]) {
-    if (typeof source[keyword] === "number") limits[keyword] = source[keyword];
+  constructor(
+    document: Fields,
+    private readonly lenient: boolean,
+  ) {
+    this.references = new References(document);
+    this.root = this.define(document, new Map());
+    // The list grows as copies refer to further targets.
+    for (const [definition, source, scope] of this.targets) Object.assign(definition, this.copy(source, scope));
+    const finished = new Map<Schema, boolean>();
+    for (const [definition] of this.targets) this.cutLoops(definition, finished);
   }
-  // Draft 4 marks a bound as exclusive with a flag.
-  for (const [bound, exclusive] of [
-    ["minimum", "exclusiveMinimum"],
-    ["maximum", "exclusiveMaximum"],
-  ] as const) {
-    if (source[exclusive] === true && bound in limits) limits[exclusive] = limits[bound];
+
+  private define(source: unknown, scope: DynamicScope): Schema {
+    const known = this.definitions.get(scope) ?? new Map<unknown, Schema>();
+    const definition = known.get(source) ?? {};
+    if (!known.has(source)) this.targets.push([definition, source, scope]);
+    this.definitions.set(scope, known.set(source, definition));
+    return definition;
   }
-  const pattern = !lenient && typeof source.pattern === "string" && patternOf(source.pattern);
-  if (pattern) limits.pattern = pattern;
-  if (source.uniqueItems === true) limits.uniqueItems = true;
-  return limits;
-}
 
-/** A checkable copy of a JSON Schema. With `lenient`, it has no length, range or pattern. */
-export function normalise(document: Fields, lenient: boolean): Normalised {
-  const references = new References(document);
-  const definitions: Record<string, Schema> = {};
-  const names = new Map<unknown, string>();
-
-  function define(target: unknown): string {
-    let name = names.get(target);
-    if (name === undefined) {
-      name = `urn:definition:${names.size}`;
-      names.set(target, name);
-      definitions[name] = copy(target);
+  /** Skips each reference that leads back to itself without going deeper into the value. */
+  private cutLoops(schema: Schema, finished: Map<Schema, boolean>): void {
+    if (finished.has(schema)) return;
+    finished.set(schema, false);
+    if (schema.$ref && finished.get(schema.$ref) === false) {
+      delete schema.$ref;
+      this.skip(schema, "a $ref that loops");
     }
-    return name;
+    for (const part of inPlace(schema)) this.cutLoops(part, finished);
+    finished.set(schema, true);
   }
 
-  // Constants go first, so that the validator leaves a union's wrong branch before it descends into it.
-  const copyEach = (entries: [string, unknown][]) =>
-    Object.fromEntries(
-      entries
-        .map(([key, value]) => [key, copy(value)] as const)
-        .sort(([, a], [, b]) => Number(b.enum?.length === 1) - Number(a.enum?.length === 1)),
-    );
+  private skip(schema: Schema, what: string): void {
+    schema.incomplete = true;
+    this.skipped.add(what);
+  }
 
-  function copy(source: unknown): Schema {
+  private copy(source: unknown, outer: DynamicScope): Schema {
     if (source === false) return NEVER;
     if (!isRecord(source)) return {};
-    const schema = limitsOf(source, lenient);
+    spend(STEPS_TO_COPY);
+    const scope = this.references.enter(source, outer);
+    const schema: Schema = {};
+    if (!this.references.overridesSiblings(source)) {
+      this.copyValues(source, schema);
+      this.copyLimits(source, schema);
+      this.copySubschemas(source, schema, (part) => this.copy(part, scope));
+    }
+    this.copyReferences(source, schema, scope);
 
-    const reference = source.$ref ?? source.$dynamicRef ?? source.$recursiveRef;
-    const target = typeof reference === "string" ? references.target(reference, source) : undefined;
-    if (target !== undefined) schema.$ref = define(target);
+    const annotations = ANNOTATIONS.filter((keyword) => keyword in source).map((keyword) => [keyword, source[keyword]]);
+    const annotated = annotations.length > 0 ? { annotations: Object.fromEntries(annotations) } : {};
+    return source.nullable === true
+      ? { anyOf: [schema, { type: ["null"] }], ...annotated }
+      : Object.assign(schema, annotated);
+  }
 
-    const kinds = kindsOf(source);
-    if (kinds) schema.type = kinds;
+  private copyReferences(source: Fields, schema: Schema, scope: DynamicScope): void {
+    for (const keyword of ["$ref", "$dynamicRef", "$recursiveRef"]) {
+      const reference = source[keyword];
+      if (typeof reference !== "string") continue;
+      const target =
+        keyword === "$ref"
+          ? this.references.target(reference, source)
+          : this.references.dynamicTarget(reference, source, scope);
+      if (target === undefined) this.skip(schema, `${keyword} ${reference}`);
+      else if (schema.$ref) schema.allOf = [...(schema.allOf ?? []), { $ref: this.define(target, scope) }];
+      else schema.$ref = this.define(target, scope);
+    }
+  }
+
+  private copyValues(source: Fields, schema: Schema): void {
+    const names = [source.type ?? []].flat().map((name) => String(name).toLowerCase());
+    const kinds = names.map((name) => KINDS.find((kind) => kind === name));
+    if (kinds.length > 0 && kinds.every((kind) => kind !== undefined)) schema.type = kinds;
+    else if (kinds.length > 0 && !names.includes("any")) this.skip(schema, `type ${source.type}`);
+
     if ("const" in source) schema.enum = [source.const];
     else if (Array.isArray(source.enum) && source.enum.length > 0) schema.enum = source.enum;
+    // A server that fills its choices at run time may list none, and no call could then succeed.
+    else if (Array.isArray(source.enum)) this.skip(schema, "an empty enum");
     if (isNames(source.required)) schema.required = source.required;
+    if (source.uniqueItems === true) schema.uniqueItems = true;
+    // A format is not asserted, but it may be all that tells a union's members apart.
+    if ("format" in source) schema.incomplete = true;
+  }
 
+  private copyLimits(source: Fields, schema: Schema): void {
+    for (const keyword of this.lenient ? COUNT_LIMITS : [...SIZE_LIMITS, ...COUNT_LIMITS]) {
+      if (typeof source[keyword] === "number") schema[keyword] = source[keyword];
+    }
+    if (this.lenient) {
+      if ([...SIZE_LIMITS, "pattern"].some((keyword) => keyword in source)) schema.incomplete = true;
+      return;
+    }
+    // Draft 4 marks a bound as exclusive with a flag.
+    if (source.exclusiveMinimum === true && schema.minimum !== undefined) schema.exclusiveMinimum = schema.minimum;
+    if (source.exclusiveMaximum === true && schema.maximum !== undefined) schema.exclusiveMaximum = schema.maximum;
+    if (typeof source.pattern !== "string") return;
+    const pattern = readPattern(source.pattern);
+    if (pattern) schema.pattern = pattern;
+    else this.skip(schema, `pattern ${source.pattern}`);
+  }
+
+  private copySubschemas(source: Fields, schema: Schema, copy: (part: unknown) => Schema): void {
     for (const keyword of SCHEMA_KEYWORDS) if (keyword in source) schema[keyword] = copy(source[keyword]);
     for (const keyword of ["allOf", "anyOf", "oneOf"]) {
-      const members = source[keyword];
-      if (Array.isArray(members) && members.length > 0) schema[keyword] = members.map(copy);
-    }
-    for (const keyword of ["properties", "patternProperties"]) {
-      if (isRecord(source[keyword])) schema[keyword] = copyEach(Object.entries(source[keyword]));
+      const listed = source[keyword];
+      if (!Array.isArray(listed) || listed.length === 0) continue;
+      const members = listed.map(copy);
+      const literals = keyword === "allOf" || schema.enum ? undefined : literalsOf(members);
+      if (literals) schema.enum = literals;
+      else schema[keyword] = members;
     }
 
-    const [tuple, rest] = Array.isArray(source.items)
-      ? [source.items, source.additionalItems]
-      : [source.prefixItems, source.items];
-    if (Array.isArray(tuple)) schema.prefixItems = tuple.map(copy);
-    if (rest !== undefined) schema.items = copy(rest);
-
+    const copyEach = (entries: [string, unknown][]) =>
+      Object.fromEntries(entries.map(([key, part]) => [key, copy(part)]));
+    if (isRecord(source.properties)) schema.properties = copyEach(Object.entries(source.properties));
+    if (isRecord(source.patternProperties)) {
+      schema.patternProperties = Object.entries(source.patternProperties).map(([text, part]) => {
+        const pattern = readPattern(text);
+        if (!pattern) this.skipped.add(`patternProperties ${text}`);
+        return [pattern, copy(part)];
+      });
+    }
     const dependents = [source.dependencies, source.dependentRequired, source.dependentSchemas]
       .filter(isRecord)
       .flatMap(Object.entries);
@@ -157,37 +184,16 @@ export function normalise(document: Fields, lenient: boolean): Normalised {
       );
     }
 
-    const annotations = ANNOTATIONS.filter((keyword) => keyword in source).map((keyword) => [keyword, source[keyword]]);
-    const annotated = annotations.length > 0 ? { annotations: Object.fromEntries(annotations) } : {};
-    return source.nullable === true
-      ? { anyOf: [schema, { type: ["null"] }], ...annotated }
-      : { ...schema, ...annotated };
+    const [tuple, rest] = Array.isArray(source.items)
+      ? [source.items, source.additionalItems]
+      : [source.prefixItems, source.items];
+    if (Array.isArray(tuple)) schema.prefixItems = tuple.map(copy);
+    if (rest !== undefined) schema.items = copy(rest);
   }
-
-  const root = { $ref: define(document) };
-  refuseRunaways(definitions);
-  return { root, definitions };
 }
 
-const MAX_CHECKS_PER_VALUE = 50_000;
-
-/** Throws on references that loop, or multiply, without ever going deeper into the value. */
-function refuseRunaways(definitions: Record<string, Schema>): void {
-  const sizes = new Map<Schema, number>();
-  function sizeOf(schema: Schema | undefined): number {
-    if (!schema) return 0;
-    let size = sizes.get(schema);
-    if (size === undefined) {
-      sizes.set(schema, Number.POSITIVE_INFINITY);
-      const { $ref, allOf = [], anyOf = [], oneOf = [], dependentSchemas = {} } = schema;
-      const applied = [definitions[$ref ?? ""], schema.not, schema.if, schema.then, schema.else];
-      const all = [...applied, ...allOf, ...anyOf, ...oneOf, ...Object.values(dependentSchemas)];
-      size = all.reduce((sum, part) => sum + sizeOf(part), 1);
-      sizes.set(schema, size);
-    }
-    return size;
-  }
-  if (Object.values(definitions).some((definition) => sizeOf(definition) > MAX_CHECKS_PER_VALUE)) {
-    throw new Error("its references loop or multiply without end");
-  }
+/** A checkable copy of a JSON Schema, and what had to be left out. With `lenient`, it has no length, range or pattern. */
+export function normalise(document: Fields, lenient: boolean): { root: Schema; skipped: string[] } {
+  const { root, skipped } = new Normaliser(document, lenient);
+  return { root, skipped: [...skipped] };
 }

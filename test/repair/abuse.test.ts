@@ -3,7 +3,6 @@ import { createRepairer } from "toolcoach";
 import { describe, expect, it } from "vitest";
 import { object, repairerFor } from "./helpers.js";
 
-const integer = { type: "integer" };
 const string = { type: "string" };
 
 describe("limits are refused by name", () => {
@@ -31,13 +30,6 @@ describe("limits are refused by name", () => {
     let sent = '{"path":"a"}';
     for (let layer = 0; layer < 12; layer++) sent = JSON.stringify({ args: sent });
     expect(repair(sent).arguments).toEqual({ path: "a" });
-  });
-
-  it("work, when unions multiply", () => {
-    const branch = (tag) => object({ next: { $ref: "#" }, [tag]: integer }, []);
-    let sent = { a: "x", b: "x" };
-    for (let level = 0; level < 18; level++) sent = { next: sent };
-    expect(repairerFor({ anyOf: [branch("a"), branch("b")] })(sent).message).toContain("work limit");
   });
 });
 

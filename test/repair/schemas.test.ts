@@ -133,7 +133,35 @@ describe("repair reaches through", () => {
       { on: true, n: "1" },
       { on: true, n: 1 },
     ],
-    ["a dangling reference", object({ a: { $ref: "#/nowhere" }, n: integer }), { a: [1], n: "1" }, { a: [1], n: 1 }],
+    [
+      "ids that are relative to one another",
+      {
+        $id: "https://example.com/tools/add",
+        ...object({ a: { $ref: "../types/count" } }),
+        $defs: { count: { $id: "/types/count", $ref: "whole" }, whole: { $id: "/types/whole", ...integer } },
+      },
+      { a: "1" },
+      { a: 1 },
+    ],
+    [
+      "a generic list, by its dynamic anchor",
+      {
+        ...object({ counts: { $ref: "counts" }, names: { $ref: "names" } }),
+        $defs: {
+          list: { $id: "list", type: "array", items: { $dynamicRef: "#T" }, $defs: { T: { $dynamicAnchor: "T" } } },
+          counts: { $id: "counts", $ref: "list", $defs: { T: { $dynamicAnchor: "T", ...integer } } },
+          names: { $id: "names", $ref: "list", $defs: { T: { $dynamicAnchor: "T", ...string } } },
+        },
+      },
+      { counts: ["1"], names: ["1"] },
+      { counts: [1], names: ["1"] },
+    ],
+    [
+      "a TypeBox module",
+      Type.Module({ Count: Type.Integer(), Input: Type.Object({ a: Type.Ref("Count") }) }).Import("Input"),
+      { a: "1" },
+      { a: 1 },
+    ],
     ["a path type", Type.Object({ to: PathString() }), { to: "[a.md](http://a.md)" }, { to: "a.md" }],
     [
       "a list of paths",
@@ -157,7 +185,34 @@ describe("a schema as people write it", () => {
   it.each([
     ["a format, which is not asserted", { ...string, format: "uri" }, "example.com", {}],
     ["a pattern that needs no u flag", { ...string, pattern: "^[\\w-.]+$" }, "a-b", "a b"],
-    ["a pattern in Python's syntax", { ...string, pattern: "(?P<a>x)" }, "y", {}],
+    ["a pattern with a lookahead", z.toJSONSchema(z.email()), "a@example.com", "a..b@example.com"],
+    ["a pattern with a backreference", { ...string, pattern: "^(.)\\1$" }, "aa", "ab"],
+    ["a pattern of Unicode classes", { ...string, pattern: "^\\p{L}+\\s$" }, "é\u00a0", "1 "],
+    ["formats that tell a oneOf apart", { oneOf: ["date", "time"].map((format) => ({ ...string, format })) }, "1", {}],
+    [
+      "unique objects",
+      { uniqueItems: true },
+      [{ a: 1 }, { a: "1" }],
+      [
+        { a: 1, b: 2 },
+        { b: 2, a: 1 },
+      ],
+    ],
+    ["a count of matching items", { contains: integer, maxContains: 1 }, [1, "a"], [1, 2]],
+    ["unevaluated items", { allOf: [{ prefixItems: [integer] }], unevaluatedItems: false }, [1], [1, 2]],
+    ["inherited names", object({ toString: integer }), { toString: 1 }, {}],
+    [
+      "unevaluated keys that two branches declare",
+      { anyOf: [object({ email: string }), object({ phone: string })], unevaluatedProperties: false },
+      { email: "a", phone: "1" },
+      { email: "a", fax: "1" },
+    ],
+    [
+      "unevaluated keys that a condition declares",
+      { if: object({ a: integer }), unevaluatedProperties: false },
+      { a: 1 },
+      { a: "x" },
+    ],
     ["a draft 4 bound", { type: "number", minimum: 0, exclusiveMinimum: true, required: true }, 1, 0],
     ["a step of cents", { type: "number", multipleOf: 0.01 }, 19.99, 19.995],
     ["nullable", { ...string, nullable: true }, null, {}],
@@ -165,6 +220,14 @@ describe("a schema as people write it", () => {
   ])("%s", (_, field, good, bad) => {
     const repair = repairerFor(object({ field }));
     expect([repair({ field: good }).outcome, repair({ field: bad }).outcome]).toEqual(["clean", "bounced"]);
+  });
+
+  it("has keywords beside a $ref that count only after draft 7", () => {
+    const outcome = ($schema) =>
+      repairerFor({ $schema, $defs: { integer }, ...object({ n: { $ref: "#/$defs/integer", maximum: 1 } }) })({ n: 2 })
+        .outcome;
+    expect(outcome("http://json-schema.org/draft-07/schema#")).toBe("clean");
+    expect(outcome("https://json-schema.org/draft/2020-12/schema")).toBe("bounced");
   });
 
   it("is compiled again after an edit in place", () => {
@@ -182,15 +245,103 @@ describe("a schema as people write it", () => {
   });
 });
 
+describe("a keyword that cannot be evaluated is skipped alone, with one warning", () => {
+  const foreign = { pattern: "\\Ax\\z" };
+  it.each([
+    ["pattern \\Ax", foreign, "y"],
+    ["pattern (?P", { pattern: "(?P<a>x)" }, "y"],
+    ["pattern ^[[:alpha:]]", { pattern: "^[[:alpha:]]+$" }, "y"],
+    ["pattern ^y{,3}", { pattern: "^y{,3}$" }, "y"],
+    ["pattern xxx", { pattern: "x".repeat(5001) }, "y"],
+    ["pattern \\Ax", { not: foreign }, "y"],
+    ["pattern \\Ax", { oneOf: [foreign, string] }, "y"],
+    // biome-ignore lint/suspicious/noThenProperty: a JSON Schema keyword
+    ["pattern \\Ax", { if: foreign, then: false }, "y"],
+    ["patternProperties (?i)", { patternProperties: { "(?i)x": integer }, additionalProperties: false }, { X: "y" }],
+    ["$ref #/nowhere", { $ref: "#/nowhere" }, [1]],
+    ["$ref other.json", { type: "object", $ref: "other.json", unevaluatedProperties: false }, { a: 1 }],
+    ["$ref that loops", { $ref: "#/properties/field" }, "y"],
+    ["type Date", { type: "Date" }, "y"],
+    ["empty enum", { ...string, enum: [] }, "y"],
+  ])("%s in %#", (cause, field, value) => {
+    const warnings = [];
+    const repair = repairerFor(object({ field, n: integer }), { onWarning: (text) => warnings.push(text) });
+    expect(repair({ field: value, n: 1 }).outcome).toBe("clean");
+    expect(repair({ field: value, n: "1" }).arguments).toEqual({ field: value, n: 1 });
+    expect(repair({ field: value, n: "one" }).reason).toBe("invalid");
+    expect(warnings).toEqual([expect.stringContaining(cause.replace("\\Ax", ""))]);
+  });
+});
+
+describe("a large schema is checked whole", () => {
+  const words = Array.from({ length: 5000 }, (_, n) => `w${n}`);
+  const twice = (n) => ({ allOf: [{ $ref: `#/$defs/${n + 1}` }, { $ref: `#/$defs/${n + 1}` }] });
+  const $defs = { ...Array.from({ length: 60 }, (_, n) => twice(n)), 60: integer };
+  const eitherKey = (n) => ({ anyOf: [object({ [`a${n}`]: integer }), object({ b: integer })] });
+  it.each([
+    ["5,000 members", { enum: words }, "w4999", "w5000"],
+    ["5,000 literals", Type.Union(words.map((word) => Type.Literal(word))), "w4999", "w5000"],
+    ["5,000 branches", { anyOf: words.map((word) => object({ [word]: integer })) }, { w4999: 1 }, { w: 1 }],
+    [
+      "5,000 fields",
+      object(Object.fromEntries(words.map((word) => [word, integer])), []),
+      { w4999: 1 },
+      { w4999: "x" },
+    ],
+    ["references that double 60 times", { $ref: "#/$defs/0" }, 1, "one"],
+    ["40 unions that combine", { allOf: Array.from({ length: 40 }, (_, n) => eitherKey(n)) }, { b: 1 }, { a0: 1 }],
+  ])("%s", (_, field, good, bad) => {
+    const repair = repairerFor({ ...object({ field, n: integer }), $defs });
+    expect(repair({ field: good, n: "1" }).arguments).toEqual({ field: good, n: 1 });
+    expect(repair({ field: bad, n: 1 }).reason).toBe("invalid");
+  });
+});
+
+describe("a pattern that backtracking would never finish", () => {
+  const pattern = "^(\\w+ ?)*$";
+  const title = `${"a".repeat(66)}!`;
+  it.each([
+    ["pattern", { ...string, pattern }, (text) => text],
+    ["propertyNames", { propertyNames: { pattern } }, (text) => ({ [text]: 1 })],
+    [
+      "patternProperties",
+      { patternProperties: { [pattern]: {} }, additionalProperties: false },
+      (text) => ({ [text]: 1 }),
+    ],
+  ])("is judged in %s", (_, field, holding) => {
+    const repair = repairerFor(object({ field }));
+    expect(repair({ field: holding("a good title") }).outcome).toBe("clean");
+    expect(repair({ field: holding(title) }).reason).toBe("invalid");
+  });
+
+  it("is given up for that call alone when it needs a lookahead, however many values there are", () => {
+    const warnings = [];
+    const titles = { type: "array", items: { ...string, pattern: `(?!x)${pattern}` } };
+    const repair = repairerFor(object({ titles, n: integer }), { onWarning: (text) => warnings.push(text) });
+    const many = Array.from({ length: 1000 }, (_, n) => title + n);
+    expect(repair({ titles: many, n: "1" }).arguments).toEqual({ titles: many, n: 1 });
+    expect(repair({ titles: ["x"], n: 1 }).reason).toBe("invalid");
+    expect(warnings).toEqual([expect.stringContaining("took too long")]);
+  });
+});
+
+it("finds one repeat among 100,000 objects", () => {
+  const repair = repairerFor(object({ rows: { type: "array", uniqueItems: true } }));
+  const rows = Array.from({ length: 100_000 }, (_, id) => ({ id }));
+  expect([repair({ rows }).outcome, repair({ rows: [...rows, { id: 7 }] }).reason]).toEqual(["clean", "invalid"]);
+});
+
+it("refuses by name a call whose check would take too much work, and judges the next one", () => {
+  const allOf = Array.from({ length: 2000 }, (_, n) => ({ contains: { minimum: -n } }));
+  const repair = repairerFor(object({ list: { type: "array", allOf } }));
+  expect(repair({ list: Array(100_000).fill(1) }).reason).toBe("over-limit");
+  expect(repair({ list: [1] }).outcome).toBe("clean");
+});
+
 describe("a schema that cannot be used lets calls through with one warning", () => {
   const circular = object({});
   circular.properties.self = circular;
-  const doubling = Array.from({ length: 60 }, (_, n) => ({
-    allOf: [{ $ref: `#/$defs/${n + 1}` }, { $ref: `#/$defs/${n + 1}` }],
-  }));
   it.each([
-    ["references loop", { $ref: "#" }],
-    ["references loop or multiply", { $defs: { ...doubling }, $ref: "#/$defs/0" }],
     ["circular", circular],
     ["schema limit of 1 MiB", { description: "x".repeat(2 ** 20) }],
     ["offers no JSON Schema", zodMini.object({ n: zodMini.number() })],

@@ -36,6 +36,29 @@ describe.each(["anyOf", "oneOf"])("a recursive %s whose tag comes last", (union)
   });
 });
 
+describe.each(["anyOf", "oneOf"])("a recursive %s with no tag", (union) => {
+  const branch = (key) => object({ next: { $ref: "#/$defs/node" }, [key]: integer }, [key]);
+  const repair = repairerFor({
+    ...object({ root: { $ref: "#/$defs/node" } }),
+    $defs: { node: { [union]: ["a", "b", "c"].map(branch) } },
+  });
+  const chain = (c, depth = 40) => (depth === 0 ? { c } : { next: chain(c, depth - 1), c: 1 });
+
+  it("is passed, repaired and bounced 40 deep", () => {
+    expect(repair({ root: chain(2) }).outcome).toBe("clean");
+    expect(repair({ root: chain("2") }).arguments).toEqual({ root: chain(2) });
+    expect(repair({ root: chain("two") }).reason).toBe("invalid");
+  });
+
+  it("reports a repair at each place where one object stands", () => {
+    const twice = repairerFor(
+      object({ list: { type: "array", items: { [union]: [object({ a: integer }), string] } } }),
+    );
+    const item = { a: "1" };
+    expect(twice({ list: [item, item] }).repairs.map(({ path }) => path)).toEqual(["/list/0/a", "/list/1/a"]);
+  });
+});
+
 it("names every branch when a value fits none", () => {
   const repair = repairerFor(object({ count: { anyOf: [integer, { const: "all" }] } }));
   expect(repair({ count: "some" }).message).toContain('the allowed values are integer | "all"');

@@ -1,5 +1,6 @@
 import { type Fields, kindOf, type Scene } from "../../../registry/index.js";
 import { LIMITS } from "../../limits.js";
+import { OverBudget, spend } from "../../schema/budget.js";
 import { holdsLink } from "../../schema/fast-check.js";
 import type { SchemaNode } from "../../schema/node.js";
 import { readEmbedded } from "../syntax/embedded.js";
@@ -10,10 +11,11 @@ import { visitList } from "./list.js";
 import { visitObject } from "./object.js";
 import { visitSingle } from "./single.js";
 import { visitUnion } from "./union.js";
-import { MAX_CHAIN, OverBudget, SAME_KIND, type Walker, type WalkOptions } from "./walker.js";
+import { MAX_CHAIN, SAME_KIND, type Walker, type WalkOptions } from "./walker.js";
 
 /** Unions multiply visits, and a custom mode may never settle. */
 const [BASE_VISITS, VISITS_PER_CHARACTER] = [100_000, 8];
+const STEPS_PER_VISIT = 16;
 const REMEMBERED_TEXTS = 32;
 
 /** Walks schema and value together, copying only what a mode changes. */
@@ -54,6 +56,7 @@ class Walk implements Walker {
   }
 
   spend(visits: number): void {
+    spend(STEPS_PER_VISIT * visits);
     this.visits += visits;
     if (this.visits <= BASE_VISITS) return;
     this.extraVisits ??= VISITS_PER_CHARACTER * (this.options.text ?? writeExact(this.whole)).length;
@@ -61,6 +64,8 @@ class Walk implements Walker {
   }
 
   scene(shape: SchemaNode, { position, key, optional }: ArgumentPath, failing: boolean, digits?: string): Scene {
+    // A mode may compare a failing value with each member.
+    if (failing) spend(STEPS_PER_VISIT * (shape.members?.length ?? 0));
     return { shape, tool: this.options.tool, position, key, optional, failing, digits, parse: this.parse };
   }
 

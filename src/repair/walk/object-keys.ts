@@ -1,10 +1,11 @@
 import { neutralise } from "../../../prompts/neutralise.js";
 import { type Fields, isRecord, UNCERTAIN } from "../../../registry/index.js";
+import { OverBudget } from "../../schema/budget.js";
 import type { SchemaNode } from "../../schema/node.js";
 import type { Dispatched } from "../dispatch.js";
 import type { ArgumentPath } from "./argument-path.js";
 import type { Findings, FoundFix } from "./findings.js";
-import { apply, MAX_CHAIN, OverBudget, type Walker } from "./walker.js";
+import { apply, MAX_CHAIN, type Walker } from "./walker.js";
 
 /** In visits: every mode for keys looks at each key in each round. */
 const KEY_COST = 32;
@@ -59,7 +60,7 @@ export function settleKeys(
 
   for (let rounds = 0; hasUndeclaredKey(object, node) || keysFail(object, node); rounds++) {
     if (rounds > MAX_CHAIN) throw new OverBudget();
-    walker.spend(KEY_COST * Object.keys(object).length);
+    walker.spend(KEY_COST * Object.keys(object).length + node.properties.size);
     const scene = walker.scene(node, path, failing);
     let next: unknown;
     const mode = walker.options.dispatch.forKeys.find((candidate) => {

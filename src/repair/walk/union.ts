@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { isRecord, kindOf, own } from "../../../registry/index.js";
+import { remembered, spend } from "../../schema/budget.js";
 import type { SchemaNode } from "../../schema/node.js";
 import type { Tag } from "../../schema/tag.js";
 import type { ArgumentPath } from "./argument-path.js";
@@ -61,7 +62,7 @@ function widenMissingTag({ faults }: Findings, tag: Tag, path: ArgumentPath): vo
 }
 
 /** Tries each branch. The earliest step wins, and two different readings at that step are a fault. */
-export function visitUnion(
+function chooseBranch(
   walker: Walker,
   value: unknown,
   node: SchemaNode,
@@ -70,6 +71,7 @@ export function visitUnion(
   chain: number,
 ): unknown {
   const kind = kindOf(value);
+  spend(node.branches.length);
   const candidates = candidatesFor(walker, value, node, path, found);
   walker.rank = SAME_KIND;
   if (!candidates) return value;
@@ -96,3 +98,29 @@ export function visitUnion(
   if (others.some(isRival)) found.fault("ambiguous", path, node, value);
   return best.result;
 }
+
+/** Each branch of a recursive union leads to the same inner values, so a container is read once for each node and place. */
+export function visitUnion(
+  walker: Walker,
+  value: unknown,
+  node: SchemaNode,
+  path: ArgumentPath,
+  found: Findings,
+  chain: number,
+): unknown {
+  if (typeof value !== "object" || value === null) return chooseBranch(walker, value, node, path, found, chain);
+  const known = remembered(walker, value, (): [SchemaNode, ArgumentPath, Reading][] => []);
+  let reading = known.find(([other, at]) => other === node && isSamePlace(at, path))?.[2];
+  if (!reading) {
+    const trial = new Findings();
+    reading = { result: chooseBranch(walker, value, node, path, trial, chain), rank: walker.rank, trial };
+    known.push([node, path, reading]);
+  }
+  spend(known.length + reading.trial.fixes.length);
+  found.adopt(reading.trial);
+  walker.rank = reading.rank;
+  return reading.result;
+}
+
+const isSamePlace = (a: ArgumentPath, b: ArgumentPath): boolean =>
+  a.optional === b.optional && a.pointer("exact") === b.pointer("exact");

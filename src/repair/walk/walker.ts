@@ -37,8 +37,6 @@ export const NO_READING = 99;
 /** How many modes may follow one another at one place: enough for wrappers up to the nesting limit. */
 export const MAX_CHAIN = 2 * LIMITS.nesting;
 
-export class OverBudget extends Error {}
-
 export function apply(mode: Dispatched["mode"], value: unknown, scene: Scene): unknown {
   const applies =
     (scene.failing || mode.onValid) && mode.errorSignature.where?.(scene) !== false && mode.guard(value, scene);
