@@ -3,7 +3,7 @@ import { SchemaNode } from "./node.js";
 import type { Schema } from "./schema.js";
 
 const MAX_NODES = 100_000;
-const MAX_BRANCHES = 5000;
+const [MAX_COMBINATIONS, MAX_BRANCHES] = [1000, 10_000];
 const STEPS_PER_NODE = 100;
 
 /** The nodes of one schema, each made once and only when it is first needed. */
@@ -40,7 +40,7 @@ export class SchemaGraph {
    */
   unionToSplit(unions: readonly Schema[][]): Schema[] | undefined {
     const combinations = unions.reduce((product, union) => product * union.length, 1);
-    if (this.branches + combinations > MAX_BRANCHES) return undefined;
+    if (combinations > MAX_COMBINATIONS || this.branches > MAX_BRANCHES) return undefined;
     this.branches += unions[0]?.length ?? 0;
     return unions[0];
   }
