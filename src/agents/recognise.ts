@@ -1,4 +1,5 @@
-import { AGENTS, type Traffic } from "./table.js";
+import { AGENTS } from "./table.js";
+import type { Traffic } from "./types.js";
 
 /** An agent that checks its own tool calls, and goes on after one that it rejects. */
 export interface KnownAgent {

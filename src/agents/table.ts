@@ -1,22 +1,17 @@
-/** What an agent that checks its own tool calls looks like on the wire. */
-export interface Traffic {
-  /** Its requests meet every one of these patterns. Together they must not fit a plain SDK client. */
-  readonly headers: Readonly<Record<string, RegExp>>;
-  readonly systemPrompt?: RegExp;
-  /** Headers that name one conversation, the narrowest first. A sub-agent's conversation is its own. */
-  readonly conversationHeaders?: readonly string[];
-  /** Results that say that the call failed or was rejected. */
-  readonly failures: readonly RegExp[];
-}
+import { opencodeConfig } from "./opencode-config.js";
+import { piExtension } from "./pi-extension.js";
+import type { Agent } from "./types.js";
 
-export interface Agent {
-  readonly name: string;
-  readonly traffic?: Traffic;
-}
+/** The name under which the gateway is added to an agent's providers. */
+const PROVIDER = "toolcoach";
+/** For agents that will not start without a key, though a local server asks for none. */
+const NO_KEY = "none";
 
 export const AGENTS: readonly Agent[] = [
   {
     name: "opencode",
+    command: "opencode",
+    modelFlags: ["--model", "-m"],
     traffic: {
       headers: { "user-agent": /^opencode\// },
       conversationHeaders: ["x-session-id", "x-session-affinity"],
@@ -27,13 +22,16 @@ export const AGENTS: readonly Agent[] = [
         /^(Offset \d+ is out of range|Unknown agent type:)/,
       ],
     },
+    launch: (target) => ({ env: { OPENCODE_CONFIG_CONTENT: opencodeConfig(PROVIDER, target) } }),
   },
   {
     name: "pi",
+    command: "pi",
+    modelFlags: ["--model"],
     traffic: {
-      // pi's model library sends the same header, and checks no calls.
+      // pi's model library sends the same header, and checks no calls. Only the agent adds `<cwd>`, also to a user's own prompt.
       headers: { "user-agent": /^pi[/ ]/ },
-      systemPrompt: /^You are [\w ]+ inside pi, a coding agent harness/,
+      systemPrompt: /^You are [\w ]+ inside pi, a coding agent harness|\n<cwd>\n.+\n<\/cwd>/,
       failures: [
         /^((Validation failed|Invalid arguments) for tool "|Tool \S+ not found|Tool call "\S+" was not executed)/,
         /^(E[A-Z]{3,10}: |Path not found:|Not a directory:|Offset \d+ is beyond end of file)/,
@@ -42,9 +40,18 @@ export const AGENTS: readonly Agent[] = [
         /\n\nCommand exited with code \d+$/,
       ],
     },
+    launch: (target) => ({
+      args: [
+        "--extension",
+        target.writeFile("gateway.mjs", piExtension(PROVIDER, target, target.key ? "$TOOLCOACH_API_KEY" : NO_KEY)),
+        ...(target.model ? ["--provider", PROVIDER, "--model", target.model] : []),
+      ],
+    }),
   },
   {
     name: "Codex",
+    command: "codex",
+    modelFlags: ["--model", "-m"],
     traffic: {
       headers: { originator: /^codex[_-]/i },
       // Sub-agents share `session-id`.
@@ -55,17 +62,47 @@ export const AGENTS: readonly Agent[] = [
         /^Chunk ID: .*\nWall time: .*\nProcess exited with code (?!0\n)/,
       ],
     },
+    launch: ({ url, model, key }) => ({
+      args: Object.entries({
+        model,
+        model_provider: PROVIDER,
+        [`model_providers.${PROVIDER}.name`]: PROVIDER,
+        [`model_providers.${PROVIDER}.base_url`]: url,
+        [`model_providers.${PROVIDER}.env_key`]: key && "TOOLCOACH_API_KEY",
+      }).flatMap(([setting, value]) => (value ? ["-c", `${setting}=${JSON.stringify(value)}`] : [])),
+    }),
   },
   {
     name: "Claude Code",
+    command: "claude",
+    modelFlags: ["--model"],
     traffic: {
       headers: { "user-agent": /^claude-cli\// },
       conversationHeaders: ["x-claude-code-agent-id", "x-claude-code-session-id"],
       failures: [/^(<tool_use_error>|Exit code [1-9]|File does not exist\.)/],
     },
+    launch({ origin, model, agentModel, key, env }) {
+      const settings = {
+        ANTHROPIC_BASE_URL: origin,
+        ANTHROPIC_MODEL: model,
+        // Sub-agents and summaries would ask for models that the server may not have.
+        ANTHROPIC_DEFAULT_HAIKU_MODEL: model ?? agentModel,
+        ANTHROPIC_DEFAULT_SONNET_MODEL: model ?? agentModel,
+        ANTHROPIC_DEFAULT_OPUS_MODEL: model ?? agentModel,
+      };
+      // With no key at all, it would send the user's login to the server.
+      const token = key ?? (env.ANTHROPIC_API_KEY || env.ANTHROPIC_AUTH_TOKEN ? undefined : NO_KEY);
+      return {
+        env: { ...settings, ANTHROPIC_AUTH_TOKEN: token },
+        // Its settings files outrank the environment.
+        args: ["--settings", JSON.stringify({ env: settings })],
+      };
+    },
   },
   {
     name: "qwen-code",
+    command: "qwen",
+    modelFlags: ["--model", "-m"],
     traffic: {
       headers: { "user-agent": /^QwenCode\// },
       failures: [
@@ -74,14 +111,39 @@ export const AGENTS: readonly Agent[] = [
         /^Command: [\s\S]*\nExit Code: [1-9]\d*\nSignal: /,
       ],
     },
+    launch: ({ url, model, key, env }) => ({
+      env: { OPENAI_API_KEY: key ?? (env.OPENAI_API_KEY || NO_KEY) },
+      args: ["--auth-type", "openai", "--openai-base-url", url, ...(model ? ["--model", model] : [])],
+    }),
   },
   {
     name: "goose",
+    command: "goose",
+    modelFlags: ["--model"],
     traffic: {
       headers: { "agent-session-id": /./ },
       systemPrompt: /^You are a general-purpose AI agent called goose/,
       conversationHeaders: ["agent-session-id"],
       failures: [/^The tool call returned the following error:/],
     },
+    launch: ({ origin, model, key }) => ({
+      env: {
+        GOOSE_PROVIDER: "openai",
+        GOOSE_MODEL: model,
+        OPENAI_HOST: origin,
+        OPENAI_BASE_PATH: "v1/chat/completions",
+        OPENAI_API_KEY: key,
+      },
+    }),
+  },
+  {
+    // It makes no tool calls, so there is no traffic to recognise.
+    name: "aider",
+    command: "aider",
+    modelFlags: ["--model"],
+    launch: ({ url, model, key, env }) => ({
+      env: { OPENAI_API_KEY: key ?? (env.OPENAI_API_KEY || NO_KEY) },
+      args: ["--openai-api-base", url, ...(model ? ["--model", `openai/${model}`] : [])],
+    }),
   },
 ];

@@ -8,6 +8,7 @@ import { addModes } from "./commands/modes.js";
 import { addProbe } from "./commands/probe.js";
 import { addReplay } from "./commands/replay.js";
 import { addRules } from "./commands/rules.js";
+import { addRun } from "./commands/run.js";
 import { addServe } from "./commands/serve.js";
 
 const program = new Command("toolcoach")
@@ -15,7 +16,8 @@ const program = new Command("toolcoach")
   .version(manifest.version)
   .showHelpAfterError("Add --help for usage.");
 
-for (const add of [addHealth, addRules, addModes, addReplay, addProbe, addServe, addMcp, addMigrate]) add(program);
+for (const add of [addRun, addHealth, addRules, addModes, addReplay, addProbe, addServe, addMcp, addMigrate])
+  add(program);
 
 // A reader such as `head` that has seen enough is no error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
