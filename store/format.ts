@@ -1,4 +1,4 @@
-import type { Profile, RecordValues, StoreDocument } from "./schema.js";
+import type { ArmCounts, Profile, RecordValues, StoreDocument } from "./schema.js";
 
 export const FORMAT_VERSION = 1;
 export const DAY_MS = 86_400_000;
@@ -45,21 +45,30 @@ export type Total =
   | "noteChars";
 
 /**
- * A profile's counters. Each row is named by its table and `key`, and holds `cell`s that add up. The cell `at` is the
- * exception: it is when the row last happened, and the later one wins. A day is a UTC day number, in decimal.
+ * A profile's counters. Each row is named by its table and `key`, and holds `cell`s that add up. Two cells keep the greater
+ * value instead: `at` is when the row last happened, and `atCall` is after how many calls. A day is a UTC day number, in
+ * decimal. A lesson's `subject` is a mode, or `tool:NAME` for the faults of a tool that cost something.
  */
 export interface Tables {
   total: { key: []; cell: Total };
-  day: { key: [day: string]; cell: Outcome };
+  day: { key: [day: string]; cell: Total };
   /**
    * `chances` are calls that could have had the fault, and `at` is its last firing. `afterNote` are chances that
    * followed a note on the same tool in the same conversation, and `recurred` are the firings among them.
    */
   mode: {
-    key: [mode: string];
+    key: [subject: string];
     cell: "fired" | "chances" | "succeeded" | "failed" | "notes" | "afterNote" | "recurred";
   };
-  modeDay: { key: [day: string, mode: string]; cell: "fired" | "chances" };
+  /** `refused` are the faults of a tool that surely kept a call from running. */
+  modeDay: { key: [day: string, subject: string]; cell: "fired" | "chances" | "refused" };
+  /** Faults that cost something. `tool` is "" when none could be charged, and `name` is a made-up one that recurs, or "". */
+  fault: {
+    key: [day: string, tool: string, kind: string, path: string, name: string];
+    cell: "count" | "requests" | "atCall";
+  };
+  /** Made-up names by their hash, to tell which recur. */
+  name: { key: [hash: string]; cell: "seen" };
   /** Retries by the way of asking again. `refused` are those that the server would not take. */
   retryDay: { key: [day: string, way: string]; cell: "tried" | "recovered" | "refused" };
   /** Calls to unknown tools are in no tool's row. */
@@ -68,15 +77,17 @@ export interface Tables {
   /** `path` is a JSON Pointer with `*` for indexes and undeclared keys; `cause` is a mode, or a bounce's fault kind. */
   field: { key: [tool: string, path: string, cause: string]; cell: "repaired" | "bounced" };
   /** Bounces. `tool` is "" when unknown, and `summary` is a value-free line such as "/limit: string for integer". */
-  shape: { key: [fingerprint: string, tool: string, reason: string, summary: string]; cell: "bounced" };
-  /** One arm of a trial, counted up to each conversation's first fault. `intro` precedes the holdout and is not judged. */
-  arm: { key: [mode: string, trial: string, arm: Arm]; cell: "conversations" | "chances" | "faults" };
+  shape: { key: [fingerprint: string, tool: string, reason: string, summary: string]; cell: "bounced" | "atCall" };
+  /** One arm of a trial. `intro` precedes the holdout and is not judged. */
+  arm: { key: [subject: string, trial: string, arm: Arm]; cell: keyof ArmCounts };
 }
 
 export type Arm = "intro" | "shown" | "withheld";
 export type Table = keyof Tables;
 export type Cells<T extends Table> = { [Cell in Tables[T]["cell"] | "at"]?: number };
 export type RecordKind = keyof RecordValues;
+
+export const keepsGreater = (cell: string): boolean => cell === "at" || cell === "atCall";
 
 const escapePart = (part: string) =>
   part.includes("%") || part.includes("|") ? part.replace(/[%|]/g, encodeURIComponent) : part;
@@ -115,7 +126,7 @@ export function rowsOf<T extends Table>(profile: Profile, table: T): { key: Tabl
     .map((name) => ({ key: partsOf(name).slice(1) as Tables[T]["key"], cells: profile.rows[name] as Cells<T> }));
 }
 
-/** `subject` is a mode for `rule`, `removal` and `silence`, and "" for the others. */
+/** `subject` is a lesson's for `rule`, `lesson`, `removal` and `silence`, and "" for the others. */
 export function recordOf<Kind extends RecordKind>(profile: Profile, kind: Kind, subject = "") {
   return profile.records[nameOf(kind, [subject])] as { revision: number; value: RecordValues[Kind] } | undefined;
 }

@@ -4,5 +4,5 @@ export { MemoTable } from "./memos.js";
 export { applyBatch, copyOf, mergeInto, mergeRow } from "./merge.js";
 export { excessProfiles, excessRows, MAX_PROFILES, prune } from "./prune.js";
 // Types only: the schemas load TypeBox, so a back end that checks a document imports ./schema.js itself.
-export type { LifeEvent, Profile, RecordValues, RuleRecord, StoreDocument, Verdict } from "./schema.js";
+export type { ArmCounts, LifeEvent, Profile, RecordValues, RuleRecord, StoreDocument, Verdict } from "./schema.js";
 export { type Batch, batchOf, type Memo, type Store } from "./store.js";

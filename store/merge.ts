@@ -1,4 +1,4 @@
-import { emptyProfile, profileId } from "./format.js";
+import { emptyProfile, keepsGreater, profileId } from "./format.js";
 import { excessProfiles, prune } from "./prune.js";
 import type { Profile, StoreDocument } from "./schema.js";
 import type { Batch } from "./store.js";
@@ -11,12 +11,12 @@ export function mergeRow(profile: Profile, name: string, cells: Readonly<Record<
     const value = cells[cell];
     if (!value) continue;
     row ??= profile.rows[name] = {};
-    row[cell] = cell === "at" ? Math.max(row[cell] ?? 0, value) : (row[cell] ?? 0) + value;
+    row[cell] = keepsGreater(cell) ? Math.max(row[cell] ?? 0, value) : (row[cell] ?? 0) + value;
   }
 }
 
 /**
- * Changes `profile`, never `delta`. There are three operations: cells add, the cell `at` keeps the maximum, and a record
+ * Changes `profile`, never `delta`. There are three operations: cells add, `at` and `atCall` keep the maximum, and a record
  * yields only to a higher revision. A person's removal is a record of its own, so no automatic change can undo it.
  */
 export function mergeInto(profile: Profile, delta: Profile): Profile {

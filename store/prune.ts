@@ -1,4 +1,4 @@
-import { dayOf, rowOf, type Table } from "./format.js";
+import { dayOf, keepsGreater, rowOf, type Table } from "./format.js";
 import type { Profile } from "./schema.js";
 
 export const MAX_PROFILES = 1000;
@@ -8,8 +8,10 @@ const MAX_STORED_ROWS = 100_000;
 const BOUNDS: Record<Table, { rows: number; days?: number }> = {
   total: { rows: 1 },
   day: { rows: 90, days: 90 },
-  mode: { rows: 300 },
-  modeDay: { rows: 3000, days: 35 },
+  mode: { rows: 600 },
+  modeDay: { rows: 5000, days: 35 },
+  fault: { rows: 2000, days: 35 },
+  name: { rows: 300 },
   retryDay: { rows: 400, days: 35 },
   tool: { rows: 300 },
   toolDay: { rows: 1000, days: 21 },
@@ -20,7 +22,8 @@ const BOUNDS: Record<Table, { rows: number; days?: number }> = {
 
 type Row = Readonly<Record<string, number | undefined>>;
 
-const weightOf = (row: Row) => Object.entries(row).reduce((sum, [cell, n = 0]) => (cell === "at" ? sum : sum + n), 0);
+const weightOf = (row: Row) =>
+  Object.entries(row).reduce((sum, [cell, n = 0]) => (keepsGreater(cell) ? sum : sum + n), 0);
 
 /**
  * The busiest and the latest, in turn. So a flood of new names cannot push out the ones in real use, and a full table
@@ -47,7 +50,7 @@ function excessDailyRows(profile: Profile, names: string[], today: number, rows:
   return ranked.filter(({ rank }, index) => rank >= days || index >= rows).map(({ name }) => name);
 }
 
-/** The names of the rows to delete. Records need no bound: there are a few for each mode. */
+/** The names of the rows to delete. Records need no bound here: there are a few for each lesson. */
 export function excessRows(profile: Profile, now: number): string[] {
   const names = Object.keys(profile.rows);
   return Object.entries(BOUNDS).flatMap(([table, { rows, days }]) => {

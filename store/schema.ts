@@ -14,6 +14,18 @@ const LifeEvent = Type.Object({
   verdict: Type.Optional(Verdict),
 });
 
+/** One arm of a trial. Each pair is counted up to a conversation's first case. */
+const ArmCounts = Type.Object({
+  conversations: Count,
+  /** Calls that could have had the lesson's own fault, and those that had it. */
+  chances: Count,
+  faults: Count,
+  /** All calls and lost turns, and those that bounced, failed in the tool or were lost. */
+  attempts: Count,
+  failures: Count,
+});
+
+/** Where a lesson stands. */
 const RuleRecord = Type.Object({
   /** `waiting` has graduated but has no place within the cap. */
   state: oneOf("active", "waiting", "retired", "parked"),
@@ -21,14 +33,37 @@ const RuleRecord = Type.Object({
   since: Time,
   /** How often it came back after retiring. Each return doubles the wait for the next retirement. */
   returns: Count,
-  /** An index into the mode's wordings. */
+  /** An index into a mode's wordings, or into the forms of a tool's lesson. */
   wording: Count,
   /** Names the `arm` rows in use, so that a new wording or a new life starts from no data. */
   trial: Count,
-  /** How many of the trial's fixed sample sizes have been judged. */
-  looks: Count,
   verdict: Verdict,
+  /** How often `helps` has been checked again. */
+  looks: Count,
+  /** The arms when `helps` was last confirmed. The next check looks only at what has come since. */
+  confirmed: Type.Optional(Type.Object({ shown: ArmCounts, withheld: ArmCounts })),
+  /** The tool's calls have surely failed often enough for example turns. */
+  earnedTurns: Type.Optional(Type.Boolean()),
   history: Type.Array(LifeEvent),
+});
+
+/** A tool's lesson as it last read, for reports. No prompt is made from it. */
+const LessonRecord = Type.Object({
+  form: oneOf("turns", "text", "sentence"),
+  text: Type.String(),
+  /** As it would stand in a system prompt. */
+  line: Type.String(),
+  sentence: Type.Optional(Type.String()),
+  example: Type.Optional(
+    Type.Object({
+      tool: Type.String(),
+      request: Type.String(),
+      arguments: Type.Unsafe<object>({ type: "object" }),
+      result: Type.String(),
+    }),
+  ),
+  /** Absent until a conversation has had it. */
+  shown: Type.Optional(Type.Boolean()),
 });
 
 const RemovalRecord = Type.Object({ removed: Type.Boolean(), history: Type.Array(LifeEvent) });
@@ -52,6 +87,7 @@ const PolicyRecord = Type.Object({
   noteEvery: Count,
   graduateAfter: Count,
   maxRules: Count,
+  maxLessonTokens: Type.Optional(Count),
   retireAfterDays: Type.Number(),
   holdout: Type.Number(),
 });
@@ -59,6 +95,9 @@ const PolicyRecord = Type.Object({
 const recordValues = {
   policy: PolicyRecord,
   rule: RuleRecord,
+  lesson: LessonRecord,
+  /** When the server last refused example turns. */
+  turnsRefused: Type.Object({ at: Time }),
   removal: RemovalRecord,
   silence: SilenceRecord,
   probe: ProbeRecord,
@@ -93,6 +132,7 @@ export const DocumentSchema = Type.Object({
 
 export type Verdict = Static<typeof Verdict>;
 export type LifeEvent = Static<typeof LifeEvent>;
+export type ArmCounts = Static<typeof ArmCounts>;
 export type RuleRecord = Static<typeof RuleRecord>;
 export type RecordValues = { [Kind in keyof typeof recordValues]: Static<(typeof recordValues)[Kind]> };
 export type Profile = Static<typeof ProfileSchema>;

@@ -53,7 +53,7 @@ export function createContext(options: CoachOptions): Context {
     const { rules, delta, changes } = advance(cache.profile, lessonCatalogue, now);
     cache.reviewedOn = dayOf(now);
     cache.revise(delta);
-    for (const { mode, event } of changes) telemetry.rule(cache.key, mode, event);
+    for (const { subject, event } of changes) telemetry.rule(cache.key, subject, event);
     return rules;
   }
 

@@ -3,7 +3,6 @@ import { createInternals } from "../conversation/create-internals.js";
 import type { CoachInternals } from "../conversation/internals.js";
 import { type Conversation, createConversation } from "../conversation/own-loop.js";
 import { buildHealth, type Health } from "../health/index.js";
-import { createToolset } from "../repair/toolset.js";
 import type { Tool } from "../repair/types.js";
 import { lessonCatalogueOf } from "../teaching/index.js";
 import { createContext } from "./context.js";
@@ -47,8 +46,7 @@ export function createCoach(options: CoachOptions = {}): Coach {
   const coach: Coach = {
     async conversation({ model, tools, endpoint, id }) {
       if (!Array.isArray(tools)) throw new TypeError("`tools` must be a list of { name, inputSchema }.");
-      const toolset = createToolset(tools, context.repairOptions);
-      return createConversation(context, await conversations.open({ model, tools, endpoint, id }), toolset);
+      return createConversation(context, await conversations.open({ model, tools, endpoint, id }));
     },
     async health() {
       const profiles = await counters.profiles();

@@ -3,6 +3,7 @@ import { type Settings, TEXT_CALL_MODES, type TextCallMode } from "../conversati
 import type { RepairOptions } from "../repair/types.js";
 import { completePolicy, type FailureKind, type Policy } from "../teaching/index.js";
 import type { EventListener } from "../telemetry/index.js";
+import { checkSections, type ModelSection, sectionFor } from "./model-sections.js";
 
 export interface CoachOptions extends RepairOptions {
   /** A folder or a `Store`. Default: `TOOLCOACH_STORE`, else the user's state folder. */
@@ -12,13 +13,15 @@ export interface CoachOptions extends RepairOptions {
   /** Epoch milliseconds. Default: `Date.now`. */
   readonly now?: (() => number) | undefined;
   readonly policy?: Partial<Policy> | undefined;
+  /** Lessons and settings by model name, in which `*` stands for any text. */
+  readonly models?: Readonly<Record<string, ModelSection>> | undefined;
   /** Gets every repair, bounce, stuck model and change of a rule. Events hold no argument values. */
   readonly onEvent?: EventListener | undefined;
-  /** What to do with calls written as text: one setting, or one by model name. Default: the stored probe verdict, else "off". */
+  /** What to do with calls written as text: one setting, or one by model name. Default: `TOOLCOACH_TEXT_CALLS`, else "auto". */
   readonly textCalls?: false | TextCallMode | Readonly<Record<string, TextCallMode>> | undefined;
   /** Your own kinds of execution failure, tried before the built-in ones. */
   readonly failures?: readonly FailureKind[] | undefined;
-  /** Adds a throttled note to calls that are valid but look wrong. They still run as sent. Default: false. */
+  /** Adds a throttled note to valid calls in which a value ends in tool-call markup. Default: false. */
   readonly suspectNotes?: boolean | undefined;
   /** False turns everything off: nothing is repaired, counted, taught or stored. */
   readonly enabled?: boolean | undefined;
@@ -26,7 +29,7 @@ export interface CoachOptions extends RepairOptions {
   readonly repair?: boolean | undefined;
   /** False sends no notes and no guidance, except to announce a chosen value. */
   readonly notes?: boolean | undefined;
-  /** False adds no rules to prompts. They are still learnt. */
+  /** False adds no lessons to prompts. They are still learnt. */
   readonly rules?: boolean | undefined;
   /** A file for the event log, or false for none. Default: `events.jsonl` in the store, if that is a folder. */
   readonly eventLog?: boolean | string | undefined;
@@ -41,13 +44,22 @@ function switchIn(variable: string): boolean | undefined {
 /** Either the option or the variable can turn a thing off, so an operator needs no change of code. */
 const isOn = (option: unknown, variable: string) => option !== false && switchIn(variable) !== false;
 
-function textCallsFrom(option: CoachOptions["textCalls"], on: boolean): Settings["textCallsOf"] {
-  const byModel = new Map(typeof option === "object" ? Object.entries(option) : []);
-  const forAll = typeof option === "object" || option === false ? undefined : option;
+function modelSettingsFrom(
+  { models = {}, toolOptions, textCalls }: CoachOptions,
+  enabled: boolean,
+): Settings["forModel"] {
+  checkSections(models);
+  const byModel = new Map(typeof textCalls === "object" ? Object.entries(textCalls) : []);
+  const forAll = typeof textCalls === "object" || textCalls === false ? undefined : textCalls;
   for (const mode of [forAll ?? "off", ...byModel.values()]) {
     if (!TEXT_CALL_MODES.includes(mode)) throw new TypeError(`textCalls must be one of ${TEXT_CALL_MODES.join(", ")}.`);
   }
-  return (model) => (on ? (byModel.get(model) ?? forAll) : "off");
+  const fromVariable = TEXT_CALL_MODES.find((mode) => mode === process.env.TOOLCOACH_TEXT_CALLS?.trim().toLowerCase());
+  const isOff = !enabled || !isOn(textCalls, "TEXT_CALLS");
+  return (model) => {
+    const section = sectionFor(model, models, { toolOptions, textCalls: byModel.get(model) ?? forAll ?? fromVariable });
+    return isOff ? { ...section, textCalls: "off" } : section;
+  };
 }
 
 const OPTION_TYPES = { host: "string", now: "function", onEvent: "function", onWarning: "function" };
@@ -74,6 +86,6 @@ export function settingsOf(options: CoachOptions): Settings {
     debug: switchIn("DEBUG") === true,
     suspectNotes: notes && options.suspectNotes === true,
     failures,
-    textCallsOf: textCallsFrom(options.textCalls, enabled && isOn(options.textCalls, "TEXT_CALLS")),
+    forModel: modelSettingsFrom(options, enabled),
   };
 }

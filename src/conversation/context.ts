@@ -5,11 +5,17 @@ import type { StoreLink } from "../counters/store-link.js";
 import type { Catalogue } from "../repair/catalogue.js";
 import type { RepairOptions } from "../repair/types.js";
 import type { Runtime } from "../runtime.js";
-import type { FailureKind, LessonCatalogue, Policy, RankedRule } from "../teaching/index.js";
+import type { ConfiguredLessons, FailureKind, LessonCatalogue, Policy, RankedRule } from "../teaching/index.js";
 import type { Telemetry } from "../telemetry/index.js";
 
-export const TEXT_CALL_MODES = ["off", "extract", "protocol"] as const;
+export const TEXT_CALL_MODES = ["auto", "off", "extract", "protocol"] as const;
 export type TextCallMode = (typeof TEXT_CALL_MODES)[number];
+
+export interface ModelSettings extends ConfiguredLessons {
+  readonly toolOptions: RepairOptions["toolOptions"];
+  /** Undefined leaves it to the probe's verdict. */
+  readonly textCalls: TextCallMode | undefined;
+}
 
 export interface Settings {
   readonly policy: Policy;
@@ -21,8 +27,7 @@ export interface Settings {
   readonly debug: boolean;
   readonly suspectNotes: boolean;
   readonly failures: readonly FailureKind[];
-  /** Undefined leaves it to the probe's verdict. */
-  textCallsOf(model: string): TextCallMode | undefined;
+  forModel(model: string): ModelSettings;
 }
 
 /** What all of one coach's conversations share. */

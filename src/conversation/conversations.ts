@@ -2,16 +2,27 @@ import { LRUCache } from "lru-cache";
 import { type ProfileKey, profileId } from "../../store/index.js";
 import { MEMO_LIFE_MS } from "../counters/memos.js";
 import { digest, keyOf } from "../counters/profile-key.js";
+import { createToolset } from "../repair/toolset.js";
+import type { Toolset } from "../repair/types.js";
+import type { Lesson } from "../teaching/index.js";
 import type { Context } from "./context.js";
-import { freeze, thaw } from "./frozen.js";
+import { freeze, prefixOf, thaw } from "./frozen.js";
 import type { RequestOptions } from "./internals.js";
 import { ConversationState } from "./state.js";
 
-/** An older conversation resumes from the store, as after a restart. */
+/** An older conversation, or an older prefix of one, resumes from the store, as after a restart. */
 const MAX_CONVERSATIONS = 2000;
+const MAX_PREFIXES = 8;
 
 const hashOf = (id: string) => digest(id).slice(0, 16);
 const memoKeyOf = (key: ProfileKey, id: string, caller = "") => `rules:${digest(`${caller}${profileId(key)}\n${id}`)}`;
+
+/** A conversation, with the tools of one request and the lessons that go with them. */
+export interface Opened {
+  readonly state: ConversationState;
+  readonly toolset: Toolset;
+  readonly lessons: readonly Lesson[];
+}
 
 /** Opens conversations, and finds them again by id: in memory, or else by what was frozen in the store. */
 export class Conversations {
@@ -19,48 +30,23 @@ export class Conversations {
 
   constructor(private readonly context: Context) {}
 
-  async open(options: RequestOptions): Promise<ConversationState> {
+  async open(options: RequestOptions): Promise<Opened> {
     const { context } = this;
     const key = keyOf(context.host, options);
-    const id = options.id ? String(options.id) : undefined;
+    const { toolOptions } = context.settings.forModel(key.model);
+    const toolset = createToolset(options.tools, { ...context.repairOptions, toolOptions });
     if (!context.settings.enabled) {
-      return new ConversationState(
-        context,
-        context.counters.cacheOf(key),
-        { at: 0, lessons: [], textCalls: { mode: "off" } },
-        "",
-      );
+      const frozen = { at: 0, lessons: [], textCalls: { mode: "off" } } as const;
+      return { state: new ConversationState(context, context.counters.cacheOf(key), frozen, ""), toolset, lessons: [] };
     }
-    const ruled = !options.unruled && !options.recorded;
-    const memoKey = id && memoKeyOf(key, id, options.caller);
+    const memoKey = options.id ? memoKeyOf(key, String(options.id), options.caller) : undefined;
     const known = this.#find(memoKey);
-    if (known) {
-      // Not awaited: the answer comes long before the model's next call does.
-      void known.trials.catchUp();
-      return known;
-    }
+    const state = known ?? (await this.#resumeOrBegin(key, memoKey, options, toolset));
+    if (toolset.tools.length === 0) return { state, toolset, lessons: [] };
 
-    const cache = context.counters.cacheOf(key);
-    // Store format 1 also holds records that name no caller.
-    const memoKeys = id && ruled ? new Set([memoKeyOf(key, id, options.caller), memoKeyOf(key, id)]) : [];
-    const [memos] = await Promise.all([context.memos.recall([...memoKeys]), context.counters.refresh(cache)]);
-    const openedMeanwhile = this.#find(memoKey);
-    if (openedMeanwhile) return openedMeanwhile;
-
-    const hashedId = hashOf(id ?? crypto.randomUUID());
-    const resumed = thaw(context, key.model, memos.find(Boolean));
-    const frozen = resumed ?? freeze(context, cache, hashedId, ruled && context.settings.rules);
-    const state = new ConversationState(context, cache, frozen, hashedId, options.recorded);
-    if (options.preview) return state;
-    if (memoKey) this.#keep(state, memoKey);
-    if (resumed) {
-      state.trials.prompted = true;
-      await state.trials.catchUp();
-    } else {
-      state.begin();
-      if (memoKey && ruled) context.memos.remember(memoKey, JSON.stringify(frozen));
-    }
-    return state;
+    const lessons = memoKey ? await this.#lessonsOf(state, memoKey, options, toolset) : state.frozen.lessons;
+    await state.trials.catchUp(lessons);
+    return { state, toolset, lessons };
   }
 
   async has(key: ProfileKey, id: string, caller: string | undefined): Promise<boolean> {
@@ -77,13 +63,60 @@ export class Conversations {
     this.context.memos.remember(memoKey, JSON.stringify(state.frozen));
   }
 
+  async #resumeOrBegin(key: ProfileKey, memoKey: string | undefined, options: RequestOptions, toolset: Toolset) {
+    const { context } = this;
+    const cache = context.counters.cacheOf(key);
+    const id = String(options.id || crypto.randomUUID());
+    // Store format 1 also holds records that name no caller.
+    const memoKeys = memoKey && isStored(options) ? new Set([memoKey, memoKeyOf(key, id)]) : [];
+    const [memos] = await Promise.all([context.memos.recall([...memoKeys]), context.counters.refresh(cache)]);
+    const openedMeanwhile = this.#find(memoKey);
+    if (openedMeanwhile) return openedMeanwhile;
+
+    const resumed = thaw(context, key.model, memos.find(Boolean));
+    const frozen = resumed ?? freeze(context, cache, { options, toolset, seed: hashOf(id), earlier: [] });
+    const state = new ConversationState(context, cache, frozen, hashOf(id), options.recorded);
+    if (options.preview || toolset.tools.length === 0) return state;
+    if (memoKey) this.#keep(state, memoKey);
+    if (resumed) return state;
+    state.shown.isNew = true;
+    cache.add("total", [], { conversations: 1 });
+    if (memoKey && isStored(options)) context.memos.remember(memoKey, JSON.stringify(frozen));
+    return state;
+  }
+
+  /** Once the prefix has changed anyway, the lessons are made afresh, in the same arms, and frozen in their turn. */
+  async #lessonsOf(state: ConversationState, memoKey: string, options: RequestOptions, toolset: Toolset) {
+    const { context } = this;
+    const { frozen, cache, laterLessons } = state;
+    const prefix = prefixOf(options);
+    const known = (frozen.prefix ?? prefix) === prefix ? frozen.lessons : laterLessons.get(prefix);
+    if (known) return known;
+
+    const key = `${memoKey}/${prefix}`;
+    const [[memo]] = await Promise.all([context.memos.recall([key]), context.counters.refresh(cache)]);
+    const madeMeanwhile = laterLessons.get(prefix);
+    if (madeMeanwhile) return madeMeanwhile;
+    const earlier = [frozen.lessons, ...laterLessons.values()].flat();
+    const freezing = { options, toolset, seed: state.source.conversation, earlier };
+    const later = thaw(context, cache.key.model, memo) ?? freeze(context, cache, freezing);
+    if (options.preview) return later.lessons;
+    if (laterLessons.size >= MAX_PREFIXES) laterLessons.clear();
+    laterLessons.set(prefix, later.lessons);
+    if (memo === undefined && isStored(options)) context.memos.remember(key, JSON.stringify(later));
+    return later.lessons;
+  }
+
   #find(memoKey: string | undefined): ConversationState | undefined {
     const state = memoKey ? this.#recent.get(memoKey) : undefined;
     return state && this.context.now() < state.frozen.at + MEMO_LIFE_MS ? state : undefined;
   }
 
   #keep(state: ConversationState, memoKey: string): void {
-    state.trials.memoKey = memoKey;
+    state.trials.shareAs(memoKey);
     this.#recent.set(memoKey, state);
   }
 }
+
+/** A conversation with no learnt lessons has nothing that another process could not make again. */
+const isStored = ({ unruled, recorded }: RequestOptions) => !unruled && !recorded;

@@ -1,19 +1,15 @@
 import { revise } from "../../store/index.js";
 import { keyOf, type ModelAddress } from "../counters/profile-key.js";
-import { createToolset } from "../repair/toolset.js";
-import type { Toolset } from "../repair/types.js";
-import { guidanceOn, probeOf } from "../teaching/index.js";
+import { guidanceOn, probeOf, withLessons } from "../teaching/index.js";
 import type { Context } from "./context.js";
-import type { Conversations } from "./conversations.js";
-import type { CoachInternals, RequestContext } from "./internals.js";
-import type { ConversationState } from "./state.js";
+import type { Conversations, Opened } from "./conversations.js";
+import type { CoachInternals, RequestContext, RequestOptions } from "./internals.js";
 
 function createRequestContext(
   { settings }: Context,
   conversations: Conversations,
-  state: ConversationState,
-  toolset: Toolset,
-  caller: string | undefined,
+  { state, toolset, lessons }: Opened,
+  { caller, preview }: RequestOptions,
 ): RequestContext {
   return {
     toolset,
@@ -21,11 +17,16 @@ function createRequestContext(
     textCalls: state.frozen.textCalls,
     notes: settings.notes,
     cache: state.cache,
-    systemPrompt: (base) => state.systemPrompt(base),
+    lessons: (places) => state.shown.give(lessons, places, preview),
+    refuseTurns: () => state.shown.refuseTurns(),
+    refuseCopy: (judgement, sent, seen) => state.shown.refuseCopy(lessons, judgement, sent, seen),
+    countLostTurn: (kind) => state.countLostTurn(kind),
+    systemPrompt: (base) =>
+      withLessons(base, state.shown.give(lessons, { turns: false, descriptions: false }, preview).system),
     bindId: (id) => conversations.bind(state, id, caller),
     isIdTaken: (id) => conversations.has(state.cache.key, id, caller),
-    countCall: (judgement, { turn, silent } = {}) => state.count(judgement, turn, silent),
-    recordOutcome: (pending, outcome) => (settings.enabled ? state.recordOutcome(pending, outcome) : ""),
+    countCall: (judgement, options) => state.count(judgement, options),
+    recordOutcome: (pending, outcome) => state.recordOutcome(pending, outcome),
     guidance: (outcome, previous) => (settings.notes ? guidanceOn(outcome, previous, settings.failures) : ""),
   };
 }
@@ -44,10 +45,7 @@ export function createInternals(context: Context, conversations: Conversations):
     telemetry: context.telemetry,
     now: context.now,
     warn: (message) => context.warn(message),
-    async open(options) {
-      const toolset = createToolset(options.tools, context.repairOptions);
-      return createRequestContext(context, conversations, await conversations.open(options), toolset, options.caller);
-    },
+    open: async (options) => createRequestContext(context, conversations, await conversations.open(options), options),
     recall: (keys) => memos.recall(keys),
     remember: (key, value) => memos.remember(key, value),
     remembered: () => memos.flush(),

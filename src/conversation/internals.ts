@@ -1,11 +1,10 @@
 import type { ProfileCache } from "../counters/profile-cache.js";
 import type { ModelAddress } from "../counters/profile-key.js";
 import type { Judgement, JudgeOptions, Tool, Toolset } from "../repair/types.js";
-import type { ToolOutcome } from "../teaching/index.js";
+import type { ExampleTurns, LostTurn, Places, Teaching, ToolOutcome } from "../teaching/index.js";
 import type { Telemetry } from "../telemetry/index.js";
 import type { PrimerVariant } from "../text/index.js";
-import type { Turn } from "./recovery.js";
-import type { Counted, Pending } from "./state.js";
+import type { Counted, CountOptions, Pending } from "./state.js";
 
 /** What the adapters and the command need from a coach, beyond its public methods. */
 export interface CoachInternals {
@@ -35,21 +34,23 @@ export interface RequestOptions extends ModelAddress {
   readonly id?: string | undefined;
   /** A hash of the caller's credential. Callers who give the same id still have conversations of their own. */
   readonly caller?: string | undefined;
+  /** Stands for how the history begins. When it changes under one id, as after compaction, lessons are made afresh. */
+  readonly opening?: string | undefined;
   /** The request only measures a prompt, so it begins no conversation and takes no place in a trial. */
   readonly preview?: boolean | undefined;
-  /** True when the model never sees the rules (recorded traffic, MCP), so its calls feed no trial. */
+  /** True where there can be no control group (MCP): only configured lessons are shown, and no trial is fed. */
   readonly unruled?: boolean | undefined;
   /** True for recorded traffic, whose model saw none of our notes or bounces either. Implies `unruled`. */
   readonly recorded?: boolean | undefined;
 }
 
-export type { Counted, Pending, PrimerVariant, ToolOutcome };
+export type { Counted, CountOptions, ExampleTurns, LostTurn, Pending, PrimerVariant, Teaching, ToolOutcome };
 
 export type ProbeVerdict =
   { readonly calls: "native" | "extract" | "none" } | { readonly calls: "protocol"; readonly variant: PrimerVariant };
 
 export type TextSetting =
-  { readonly mode: "off" | "extract" } | { readonly mode: "protocol"; readonly variant: PrimerVariant };
+  { readonly mode: "auto" | "off" | "extract" } | { readonly mode: "protocol"; readonly variant: PrimerVariant };
 
 /** One request of a conversation, as an adapter sees it. */
 export interface RequestContext {
@@ -58,6 +59,18 @@ export interface RequestContext {
   readonly judgeOptions: JudgeOptions;
   /** Frozen for the conversation, like the rules. */
   readonly textCalls: TextSetting;
+  /** What to add to this request: the same on every turn. Asking puts the conversation in its trials. */
+  lessons(places: Places): Teaching;
+  /** The server took the request only without example turns. From now on, `lessons` gives them as text. */
+  refuseTurns(): void;
+  /**
+   * The judgement itself or, for a call that holds a shown example's value, a bounce with the reason "copied-example",
+   * which must never reach the host. `seen` are the host's prompt, users' messages and tools' results, if all are known.
+   */
+  refuseCopy(judgement: Judgement, sentArguments: unknown, seen?: readonly string[]): Judgement;
+  /** Counts a reply that should have held a call. It is charged to the tool of the next good call. */
+  countLostTurn(kind: LostTurn): void;
+  /** `base` followed by every lesson as text. */
   systemPrompt(base: string): string;
   /** False under the kill switch for notes. */
   readonly notes: boolean;
@@ -73,10 +86,4 @@ export interface RequestContext {
   recordOutcome(pending: Pending, outcome: ToolOutcome): string;
   /** The same line for a result in a history, uncounted. `previous` is `failureOf` the call before it. */
   guidance(outcome: ToolOutcome, previous: string | undefined): string;
-}
-
-export interface CountOptions {
-  readonly turn?: Turn;
-  /** No note could reach the model, so none is spent. */
-  readonly silent?: boolean | undefined;
 }

@@ -1,10 +1,11 @@
 import { isRecord } from "../../registry/index.js";
-import type { Judgement, RepairResult, ToolCall, Toolset } from "../repair/types.js";
-import { AwaitingRun } from "./awaiting-run.js";
+import type { RepairResult, ToolCall } from "../repair/types.js";
+import { type ExampleTurns, withLessons } from "../teaching/index.js";
 import type { Context } from "./context.js";
+import type { Opened } from "./conversations.js";
 import type { Turn } from "./recovery.js";
 import { addNotesToError, outcomeOfError, outcomeOfResult, resultWithNotes } from "./results.js";
-import type { ConversationState } from "./state.js";
+import type { Counted } from "./state.js";
 
 export interface CallInfo {
   /** The provider's id for the call. The executor gets it back in its third argument. */
@@ -25,8 +26,10 @@ export interface Execute<Result> {
 }
 
 export interface Conversation {
-  /** `base` followed by this model's rules, or `base` itself when there are none. The same all through the conversation. */
+  /** `base` followed by this model's lessons, or `base` itself when there are none. The same all through the conversation. */
   systemPrompt(base: string): string;
+  /** The same in two parts, which teaches better: show each example as turns before the first message, on every request. */
+  prompt(base: string): { readonly system: string; readonly examples: readonly ExampleTurns[] };
   /** Repairs and counts a call without running it, for hosts with an approval step. */
   prepare(call: ToolCall & Pick<CallInfo, "turn">): RepairResult;
   /** Puts repair, notes and counting around the function that runs tools. */
@@ -49,6 +52,9 @@ function untouched(call: ToolCall): RepairResult | undefined {
   }
 }
 
+/** The notes of calls that have been prepared and have not run yet. */
+const awaitingRun = new WeakMap<RepairResult, Counted>();
+
 let burst: symbol | undefined;
 
 /** Calls that are started together, with nothing awaited in between, can only have come from one reply. */
@@ -64,21 +70,17 @@ function currentBurst(): symbol {
 
 const joinLines = (...lines: string[]) => lines.filter(Boolean).join("\n");
 
-export function createConversation(context: Context, state: ConversationState, toolset: Toolset): Conversation {
+export function createConversation(context: Context, { state, toolset, lessons }: Opened): Conversation {
   const judgeOptions = context.settings.repair ? undefined : VALIDATE_ONLY;
   /** Notes that a result could not carry. The next one brings them. */
   let owed = "";
 
-  function count(judgement: Judgement, turn: Turn): RepairResult {
-    const counted = state.count(judgement, turn);
-    const { result } = counted.judgement;
-    if (result.outcome === "repaired" || counted.notes !== "") AwaitingRun.attach(result, counted);
-    return result;
-  }
-
   function prepareCounted(call: LabelledCall): RepairResult {
-    const judgement = toolset.judge(call, judgeOptions);
-    return state.countIfRoutine(judgement) ? judgement.result : count(judgement, call.turn);
+    const judgement = state.shown.refuseCopy(lessons, toolset.judge(call, judgeOptions), call.arguments);
+    if (state.countIfRoutine(judgement)) return judgement.result;
+    const counted = state.count(judgement, { turn: call.turn });
+    awaitingRun.set(counted.judgement.result, counted);
+    return counted.judgement.result;
   }
 
   const { enabled } = context.settings;
@@ -89,7 +91,9 @@ export function createConversation(context: Context, state: ConversationState, t
   async function run(prepared: RepairResult, execute: (name: string, args: object) => unknown): Promise<unknown> {
     if (prepared.outcome === "bounced") return prepared.message;
     const { name, arguments: args } = prepared;
-    const pending = AwaitingRun.take(prepared) ?? { tool: name, modes: [], handle: "", notes: "" };
+    const pending = awaitingRun.get(prepared) ?? { tool: name, modes: [], handle: "", notes: "" };
+    // A call that runs twice is neither noted nor counted twice.
+    awaitingRun.delete(prepared);
 
     let result: unknown;
     try {
@@ -137,5 +141,15 @@ export function createConversation(context: Context, state: ConversationState, t
     };
   }
 
-  return { systemPrompt: (base) => state.systemPrompt(base), prepare, wrap };
+  function promptOf(base: string, turns: boolean) {
+    const { system, examples } = state.shown.give(lessons, { turns, descriptions: false });
+    return { system: withLessons(base, system), examples };
+  }
+
+  return {
+    systemPrompt: (base) => promptOf(base, false).system,
+    prompt: (base) => promptOf(base, true),
+    prepare,
+    wrap,
+  };
 }

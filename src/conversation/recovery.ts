@@ -17,7 +17,7 @@ interface Streak {
 }
 
 /** The model wrote a bounced call's siblings before it saw the bounce, so they are neither repeats nor next tries. */
-const isSibling = (streak: Streak, turn: Turn) => turn !== undefined && turn === streak.turn;
+export const areSiblings = (earlier: Turn, later: Turn): boolean => later !== undefined && later === earlier;
 
 /** Follows one conversation's bounces and failures, to help a model that is going round in circles. */
 export class Recovery {
@@ -34,7 +34,7 @@ export class Recovery {
   ran(tool: KnownTool | undefined, turn: Turn): void {
     for (const name of [tool?.name, undefined]) {
       const streak = this.streaks.get(name);
-      if (!streak || isSibling(streak, turn)) continue;
+      if (!streak || areSiblings(streak.turn, turn)) continue;
       this.streaks.delete(name);
       this.cache.add("total", [], { recovered: 1 });
     }
@@ -45,7 +45,7 @@ export class Recovery {
     const { fingerprint } = bounce;
     const tool = judgement.tool?.name;
     const previous = this.streaks.get(tool);
-    if (previous && isSibling(previous, turn)) return bounce;
+    if (previous && areSiblings(previous.turn, turn)) return bounce;
     const count = previous?.fingerprint === fingerprint ? previous.count + 1 : 1;
     if (this.streaks.size >= MAX_STREAKS) this.streaks.clear();
     this.streaks.set(tool, { fingerprint, count, turn });

@@ -13,7 +13,6 @@ import {
 } from "../../store/index.js";
 import type { Runtime } from "../runtime.js";
 import { FlushScheduler } from "./flush-scheduler.js";
-import { ModeSums } from "./mode-sums.js";
 import { ProfileCache } from "./profile-cache.js";
 import type { StoreLink } from "./store-link.js";
 
@@ -25,9 +24,7 @@ const LARGE_PROFILE_ROWS = 300;
 
 /** Something that holds counts which are not in a cache yet. */
 export interface Postable {
-  readonly cache: ProfileCache;
-  /** Leaves the modes' counts in `modeSums`, which many conversations share. */
-  postWith(modeSums: ModeSums): void;
+  post(): void;
 }
 
 /** Keeps the caches, and carries their changes to the store, off the call path and exactly once. */
@@ -70,14 +67,8 @@ export class CounterWriter {
   }
 
   postAll(): void {
-    const sums = new Map<ProfileCache, ModeSums>();
-    for (const counts of this.#unposted) {
-      const modeSums = sums.get(counts.cache) ?? new ModeSums();
-      sums.set(counts.cache, modeSums);
-      this.runtime.safely(() => counts.postWith(modeSums));
-    }
+    for (const counts of this.#unposted) this.runtime.safely(() => counts.post());
     this.#unposted.clear();
-    for (const [cache, modeSums] of sums) this.runtime.safely(() => modeSums.post(cache));
   }
 
   /** Picks up what other processes wrote. If the store fails, the cache stays as it was. */

@@ -1,5 +1,6 @@
 import {
   type Cells,
+  dayOf,
   emptyProfile,
   mergeInto,
   mergeRow,
@@ -35,6 +36,7 @@ export class ProfileCache {
     this.delta = emptyProfile(key);
   }
 
+  /** What is added to the total is added to its day too. */
   add<T extends Table>(table: T, key: Tables[T]["key"], cells: Cells<T>): void {
     const name = nameOf(table, key);
     if (this.delta.rows[name] === undefined) this.#newRows++;
@@ -44,6 +46,7 @@ export class ProfileCache {
       this.#newRows = 0;
       for (const profile of [this.profile, this.delta]) prune(profile, this.now());
     }
+    if (table === "total") this.add<"day">("day", [String(dayOf(cells.at ?? this.now()))], cells);
     this.onChange(this);
   }
 

@@ -1,48 +1,25 @@
 import { dayOf } from "../../store/index.js";
-import { faultsInWords } from "../health/fault-words.js";
-import type { Bounce, Judgement, KnownTool } from "../repair/types.js";
+import type { Judgement, KnownTool } from "../repair/types.js";
+import { subjectOfTool } from "../teaching/index.js";
 import type { ProfileCache } from "./profile-cache.js";
 import { bounded } from "./profile-key.js";
 
 /** A call with thousands of faults says no more about its fields than the first few do. */
 const MAX_FIELDS_PER_CALL = 16;
 
-interface Firings {
-  fired: number;
-  at: number;
-}
-
-interface FieldCount {
-  readonly field: string;
-  readonly cause: string;
-  repaired: number;
-  bounced: number;
-  /** The number of the last call that counted here, since one call counts once. */
-  call: number;
-}
-
-const firstOf = <Item>(items: readonly Item[]) =>
-  items.length > MAX_FIELDS_PER_CALL ? items.slice(0, MAX_FIELDS_PER_CALL) : items;
-
-const withoutPositions = (path: string) => (path.includes("/", 1) ? path.replace(/\/\d+(?=\/|$)/g, "/*") : path);
-
-export function countShape(
-  cache: ProfileCache,
-  judgement: Judgement,
-  { fingerprint, reason }: Bounce,
-  at: number,
-): void {
-  const tool = bounded(judgement.tool?.name ?? "");
-  cache.add("shape", [fingerprint, tool, reason, bounded(faultsInWords(judgement.faults))], { bounced: 1, at });
-}
+export const subjectOf = (tool: string): string => subjectOfTool(bounded(tool));
 
 /** One conversation's latest calls to one tool, on one day. Cheap to bump; `post` turns it into rows later. */
 export class Tally {
   clean = 0;
   repaired = 0;
   bounced = 0;
-  readonly firings = new Map<string, Firings>();
-  readonly fields: FieldCount[] = [];
+  /** Lost turns and calls to made-up names that were charged to this tool. */
+  charged = 0;
+  /** By subject: the modes, and the tool itself. */
+  readonly firings = new Map<string, number>();
+  /** By the JSON of a path, a cause and an outcome. */
+  readonly fields = new Map<string, number>();
 
   constructor(
     readonly tool: KnownTool | undefined,
@@ -53,52 +30,49 @@ export class Tally {
     return this.clean + this.repaired + this.bounced;
   }
 
-  countFaulty({ fixes, faults }: Judgement, outcome: "repaired" | "bounced", modes: readonly string[], at: number) {
-    this[outcome]++;
+  fire(subject: string, at: number): void {
     this.at = at;
-    for (const mode of modes) {
-      const firings = this.firings.get(mode);
-      if (firings) {
-        firings.fired++;
-        firings.at = at;
-      } else this.firings.set(mode, { fired: 1, at });
+    this.firings.set(subject, (this.firings.get(subject) ?? 0) + 1);
+  }
+
+  count({ result: { outcome }, fixes, faults }: Judgement): void {
+    this[outcome]++;
+    const causes = [...fixes.slice(0, MAX_FIELDS_PER_CALL), ...faults.slice(0, MAX_FIELDS_PER_CALL)];
+    const fields = causes
+      .filter(({ path }) => path !== "")
+      .map((cause) => [cause.path.replace(/\/\d+(?=\/|$)/g, "/*"), "mode" in cause ? cause.mode : cause.kind, outcome]);
+    for (const field of new Set(fields.map((parts) => JSON.stringify(parts)))) {
+      this.fields.set(field, (this.fields.get(field) ?? 0) + 1);
     }
-    for (const { path, mode } of firstOf(fixes)) this.#countField(path, mode, outcome);
-    if (outcome === "bounced") for (const { path, kind } of firstOf(faults)) this.#countField(path, kind, outcome);
   }
 
-  /** For each mode, the calls that could have had its fault. A call that had it could, whatever the schema suggests. */
+  /** For each subject, the calls that could have had its fault. A call that had it could, whatever the schema suggests. */
   chances(): Map<string, number> {
-    const chances = new Map([...this.firings].map(([mode, { fired }]) => [mode, fired]));
-    for (const mode of this.tool?.possibleModes() ?? []) chances.set(mode, this.calls);
-    return chances;
+    const chances = new Map(this.firings);
+    if (!this.tool) return chances;
+    for (const mode of this.tool.possibleModes()) chances.set(mode, this.calls);
+    return chances.set(subjectOf(this.tool.name), this.calls + this.charged);
   }
 
-  /** Writes every row but the modes', which `ModeSums` gathers first. */
-  post(cache: ProfileCache): void {
+  /** `noted` says whether a subject's note had gone out on this tool before these calls. */
+  post(cache: ProfileCache, noted: (subject: string) => boolean): void {
     const { clean, repaired, bounced, at } = this;
     const outcomes = { clean, repaired, bounced };
     const day = String(dayOf(at));
     cache.add("total", [], { ...outcomes, at });
-    cache.add("day", [day], outcomes);
+    for (const [subject, chances] of this.chances()) {
+      const fired = this.firings.get(subject) ?? 0;
+      const afterNote = noted(subject) && { afterNote: chances, recurred: fired };
+      cache.add("mode", [subject], { fired, chances, at: fired > 0 ? at : 0, ...afterNote });
+      cache.add("modeDay", [day, subject], { fired, chances });
+    }
     if (!this.tool) return;
     const tool = bounded(this.tool.name);
     cache.add("tool", [tool], { ...outcomes, at });
     cache.add("toolDay", [day, tool], outcomes);
-    for (const { field, cause, repaired, bounced } of this.fields) {
-      cache.add("field", [tool, bounded(field), cause], { repaired, bounced, at });
+    for (const [field, count] of this.fields) {
+      const [path, cause, outcome] = JSON.parse(field);
+      cache.add("field", [tool, bounded(path), cause], { [outcome]: count, at });
     }
-  }
-
-  #countField(path: string, cause: string, outcome: "repaired" | "bounced"): void {
-    const field = withoutPositions(path);
-    if (field === "") return;
-    let count = this.fields.find((each) => each.cause === cause && each.field === field);
-    if (!count) {
-      count = { field, cause, repaired: 0, bounced: 0, call: 0 };
-      this.fields.push(count);
-    }
-    if (count.call !== this.calls) count[outcome]++;
-    count.call = this.calls;
   }
 }

@@ -1,5 +1,5 @@
 import { DAY_MS, type Profile, rowOf, rowsOf, subjectsOf } from "../../store/index.js";
-import { isSilenced, type LessonCatalogue, probeOf, promptBlock, rulesOf } from "../teaching/index.js";
+import { isSilenced, type LessonCatalogue, lessonsOf, probeOf, promptBlock, toolOf } from "../teaching/index.js";
 import { faultsIn, groupBy, heaviestFirst, outcomesOf } from "./counts.js";
 import type { ModeHealth, ModelHealth, ToolHealth, UnrepairedShape } from "./types.js";
 
@@ -14,8 +14,8 @@ function daily<Cells, Counts>(
 
 function modesOf(profile: Profile, lessonCatalogue: LessonCatalogue, now: number): ModeHealth[] {
   const rules = new Map(
-    rulesOf(profile, lessonCatalogue, now).map(({ mode, rule, verdict, ...ruleDetail }) => [
-      mode,
+    lessonsOf(profile, lessonCatalogue, now).map(({ subject, rule, verdict, ...ruleDetail }) => [
+      subject,
       { rule, verdict, ruleDetail },
     ]),
   );
@@ -25,19 +25,21 @@ function modesOf(profile: Profile, lessonCatalogue: LessonCatalogue, now: number
     ...rules.keys(),
     ...subjectsOf(profile, "silence").filter((mode) => isSilenced(profile, mode)),
   ]);
-  const modes = [...names].map((mode): ModeHealth => {
-    const row = rowOf(profile, "mode", mode);
-    const { fired = 0, chances = 0, succeeded = 0, failed = 0, notes = 0, afterNote = 0, recurred = 0 } = row;
-    return {
-      mode,
-      fired,
-      chances: Math.max(fired, chances),
-      ...(rules.get(mode) ?? { rule: "none", verdict: "unmeasured", ruleDetail: null }),
-      afterRepair: { succeeded, failed },
-      notes: { sent: notes, silenced: isSilenced(profile, mode), chances: afterNote, recurred },
-      days: daily(days.get(mode), ({ fired = 0, chances = 0 }) => ({ fired, chances: Math.max(fired, chances) })),
-    };
-  });
+  const modes = [...names]
+    .filter((mode) => toolOf(mode) === undefined)
+    .map((mode): ModeHealth => {
+      const row = rowOf(profile, "mode", mode);
+      const { fired = 0, chances = 0, succeeded = 0, failed = 0, notes = 0, afterNote = 0, recurred = 0 } = row;
+      return {
+        mode,
+        fired,
+        chances: Math.max(fired, chances),
+        ...(rules.get(mode) ?? { rule: "none", verdict: "unmeasured", ruleDetail: null }),
+        afterRepair: { succeeded, failed },
+        notes: { sent: notes, silenced: isSilenced(profile, mode), chances: afterNote, recurred },
+        days: daily(days.get(mode), ({ fired = 0, chances = 0 }) => ({ fired, chances: Math.max(fired, chances) })),
+      };
+    });
   return heaviestFirst(
     modes,
     ({ fired }) => fired,
@@ -87,7 +89,7 @@ export function modelHealth(profile: Profile, lessonCatalogue: LessonCatalogue, 
   const { repaired = 0, repairedSucceeded = 0, repairedFailed = 0, retry = 0 } = total;
   const { recovered = 0, unrecovered = 0, escalations = 0, textLeak = 0, textParsed = 0, textParseFailure = 0 } = total;
   const { conversations = 0, ruledConversations = 0, ruleChars = 0, notes = 0, noteChars = 0 } = total;
-  const block = promptBlock(profile, lessonCatalogue, now);
+  const block = promptBlock(profile, lessonsOf(profile, lessonCatalogue, now));
   return {
     host,
     endpoint,

@@ -1,5 +1,5 @@
 import type { ProfileKey, Verdict } from "../../store/index.js";
-import type { probeOf, RuleStatus } from "../teaching/index.js";
+import type { LessonStatus, probeOf } from "../teaching/index.js";
 
 // Plain JSON. Times are epoch milliseconds. Names are exactly as recorded, so escape them wherever you show them.
 
@@ -21,10 +21,10 @@ export interface ModeHealth {
   readonly fired: number;
   /** Calls that could have had this fault. */
   readonly chances: number;
-  readonly rule: RuleStatus["rule"];
+  readonly rule: LessonStatus["rule"];
   readonly verdict: Verdict;
   /** Null for a mode that has never had a rule. */
-  readonly ruleDetail: Omit<RuleStatus, "mode" | "rule" | "verdict"> | null;
+  readonly ruleDetail: Omit<LessonStatus, "subject" | "rule" | "verdict"> | null;
   readonly afterRepair: Endings;
   /** Of the `chances` that followed a note, how many `recurred`. Observational: there is no control group. */
   readonly notes: {

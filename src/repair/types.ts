@@ -1,4 +1,4 @@
-import type { CustomMode, Kind, ToolOptions } from "../../registry/index.js";
+import type { CustomMode, Kind, Shape, ToolOptions } from "../../registry/index.js";
 
 export interface Tool {
   readonly name: string;
@@ -36,7 +36,7 @@ export interface Runnable {
   readonly repairs: readonly Repair[];
 }
 
-export type BounceReason = "unknown-tool" | "cut-off" | "unparsable" | "invalid" | "over-limit";
+export type BounceReason = "unknown-tool" | "cut-off" | "unparsable" | "invalid" | "over-limit" | "copied-example";
 
 export interface Bounce {
   readonly outcome: "bounced";
@@ -106,6 +106,8 @@ export interface KnownTool {
   readonly options: ToolOptions;
   /** The input schema as plain JSON Schema. */
   readonly jsonSchema: object;
+  /** The schema as declared, with its references resolved. */
+  readonly strict: Shape;
   /** One neutralised line, such as `read_file(path: string, limit?: integer)`. */
   signature(): string;
   /** Arguments that the schema accepts, with placeholder values, or undefined when none can be made up. */

@@ -6,69 +6,75 @@ import {
   type RuleRecord,
   recordOf,
   revise,
-  rowOf,
+  rowsOf,
   subjectsOf,
 } from "../../store/index.js";
 import { isRemoved } from "./decisions.js";
 import { enter, isLive, ruleNow } from "./lifecycle.js";
 import { type LessonCatalogue, policyOf } from "./policy.js";
-import { type Rate, rankingRate, shareOf } from "./rates.js";
-import { wilson } from "./wilson.js";
+import { type Cost, costOf } from "./rates.js";
+import { toolOf } from "./subject.js";
 
 export interface RankedRule {
-  readonly mode: string;
+  readonly subject: string;
   rule: RuleRecord;
-  readonly rate: Rate;
+  readonly cost: Cost;
 }
 
 export interface Advance {
-  /** Every rule that no person has removed, commonest fault first. */
+  /** Every lesson that no person has removed, costliest fault first. */
   readonly rules: readonly RankedRule[];
   /** The records to store, and what happened to them. */
   readonly delta: Profile;
-  readonly changes: readonly { readonly mode: string; readonly event: LifeEvent["event"] }[];
+  readonly changes: readonly { readonly subject: string; readonly event: LifeEvent["event"] }[];
 }
 
-const clearlyWorse = (a: Rate, b: Rate) => wilson(a.fired, a.chances)[0] > wilson(b.fired, b.chances)[1];
+/** A mode's fault is repaired for free, so any tool's comes before it. */
+const tierOf = ({ subject }: RankedRule) => (toolOf(subject) === undefined ? 0 : 1);
+
+const costliestFirst = (a: RankedRule, b: RankedRule) =>
+  tierOf(b) - tierOf(a) || b.cost.estimate - a.cost.estimate || (a.subject < b.subject ? -1 : 1);
+
+const clearlyCostlier = (a: RankedRule, b: RankedRule) =>
+  (tierOf(a) - tierOf(b) || a.cost.interval[0] - b.cost.interval[1]) > 0;
 
 /** Fills the places within the cap. A holder keeps its place against a near tie, since each swap changes the prompt. */
 function applyCap(ranked: readonly RankedRule[], cap: number, now: number): void {
   const live = ranked.filter(({ rule }) => isLive(rule));
-  const seated = new Set(live.filter(({ rule }) => rule.state === "active").slice(0, cap));
-  for (const newcomer of live.filter((entry) => !seated.has(entry))) {
-    if (seated.size >= cap) {
-      const weakest = live.findLast((holder) => seated.has(holder) && clearlyWorse(newcomer.rate, holder.rate));
+  const holders = new Set(live.filter(({ rule }) => rule.state === "active").slice(0, cap));
+  for (const newcomer of live.filter((entry) => !holders.has(entry))) {
+    if (holders.size >= cap) {
+      const weakest = live.findLast((holder) => holders.has(holder) && clearlyCostlier(newcomer, holder));
       if (!weakest) continue;
-      seated.delete(weakest);
+      holders.delete(weakest);
     }
-    seated.add(newcomer);
+    holders.add(newcomer);
   }
   for (const entry of live) {
-    const wasSeated = entry.rule.state === "active";
-    if (seated.has(entry) && !wasSeated) entry.rule = { ...entry.rule, state: "active" };
-    if (!seated.has(entry) && wasSeated) entry.rule = enter(entry.rule, "waiting", "displaced", now);
+    const wasActive = entry.rule.state === "active";
+    if (holders.has(entry) && !wasActive) entry.rule = { ...entry.rule, state: "active" };
+    if (!holders.has(entry) && wasActive) entry.rule = enter(entry.rule, "waiting", "displaced", now);
   }
 }
 
-/** Works out where a profile's rules stand at `now`, from its counters alone. */
+/** Works out where a profile's lessons stand at `now`, from its counters alone. */
 export function advance(profile: Profile, lessonCatalogue: LessonCatalogue, now: number): Advance {
   const policy = policyOf(profile, lessonCatalogue);
-  const fired = lessonCatalogue.modes.filter((mode) => rowOf(profile, "mode", mode).fired);
+  const fired = rowsOf(profile, "mode").flatMap(({ key: [subject], cells }) => (cells.fired ? [subject] : []));
   const rules: RankedRule[] = [];
-  for (const mode of new Set([...subjectsOf(profile, "rule"), ...fired])) {
-    if (isRemoved(profile, mode)) continue;
-    const rule = ruleNow(profile, mode, lessonCatalogue.wordingsOf(mode).length, policy, now);
-    if (rule) rules.push({ mode, rule, rate: rankingRate(profile, mode, rule, now) });
+  for (const subject of new Set([...subjectsOf(profile, "rule"), ...fired])) {
+    if (isRemoved(profile, subject)) continue;
+    const rule = ruleNow(profile, subject, lessonCatalogue, policy, now);
+    if (rule) rules.push({ subject, rule, cost: costOf(profile, subject, rule, now) });
   }
-  rules.sort((a, b) => shareOf(b.rate) - shareOf(a.rate) || (a.mode < b.mode ? -1 : 1));
-  applyCap(rules, policy.maxRules, now);
+  applyCap(rules.sort(costliestFirst), policy.maxRules, now);
 
   const delta = emptyProfile(profile);
-  const changes = rules.flatMap(({ mode, rule }) => {
-    const stored = recordOf(profile, "rule", mode)?.value;
+  const changes = rules.flatMap(({ subject, rule }) => {
+    const stored = recordOf(profile, "rule", subject)?.value;
     if (rule === stored) return [];
-    mergeInto(delta, revise(profile, "rule", mode, rule));
-    return rule.history.filter((entry) => !stored?.history.includes(entry)).map(({ event }) => ({ mode, event }));
+    mergeInto(delta, revise(profile, "rule", subject, rule));
+    return rule.history.filter((entry) => !stored?.history.includes(entry)).map(({ event }) => ({ subject, event }));
   });
   return { rules, delta, changes };
 }

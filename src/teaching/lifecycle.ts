@@ -1,15 +1,23 @@
-import { DAY_MS, type LifeEvent, type Profile, type RuleRecord, recordOf } from "../../store/index.js";
-import type { Policy } from "./policy.js";
-import { CLOCK_SLACK_MS, lastFiring, recentRate } from "./rates.js";
-import { interimAnalysis } from "./trial.js";
+import { DAY_MS, type LifeEvent, type Profile, type RuleRecord, recordOf, subjectsOf } from "../../store/index.js";
+import { FORMS } from "./lesson.js";
+import type { LessonCatalogue, Policy } from "./policy.js";
+import { CLOCK_SLACK_MS, lastFiring, recentCounts } from "./rates.js";
+import { toolOf } from "./subject.js";
+import { armsOf, interimAnalysis, stillHelps } from "./trial.js";
 import { wilson } from "./wilson.js";
 
 /** A fault that is not surely this common is noise, and not worth a line in every prompt. */
 const LEAST_RATE = 0.005;
+/** Example turns steer a model hard, so they are for a tool whose calls surely fail more often than this. */
+const LEAST_RATE_FOR_TURNS = 0.05;
 const MAX_DOUBLINGS = 5;
 const MAX_HISTORY = 24;
+/** A store never deletes a record, and tools' names have no bound of their own. */
+const MAX_LESSONS = 250;
 
-export const UNTRIED = { looks: 0, verdict: "unmeasured" } as const;
+export function onNewTrial({ confirmed: _, ...rule }: RuleRecord): RuleRecord {
+  return { ...rule, trial: rule.trial + 1, verdict: "unmeasured" };
+}
 
 export function withEvent<Life extends { history: LifeEvent[] }>(record: Life, event: LifeEvent): Life {
   return { ...record, history: [...record.history.slice(1 - MAX_HISTORY), event] };
@@ -21,37 +29,61 @@ export function enter(rule: RuleRecord, state: RuleRecord["state"], event: LifeE
 
 export const isLive = (rule: RuleRecord): boolean => rule.state === "active" || rule.state === "waiting";
 
-/** When a rule retires if its mode fires no more. */
-export function retiresAt(profile: Profile, mode: string, rule: RuleRecord, policy: Policy, now: number): number {
-  const restored = recordOf(profile, "removal", mode)?.value.history.findLast(({ event }) => event === "restored");
+/** When a lesson retires if its fault comes no more. */
+export function retiresAt(profile: Profile, subject: string, rule: RuleRecord, policy: Policy, now: number): number {
+  const restored = recordOf(profile, "removal", subject)?.value.history.findLast(({ event }) => event === "restored");
   const restoredAt = restored && restored.at <= now + CLOCK_SLACK_MS ? restored.at : Number.NEGATIVE_INFINITY;
-  const quietSince = Math.max(lastFiring(profile, mode, now) ?? rule.since, restoredAt);
+  const quietSince = Math.max(lastFiring(profile, subject, now) ?? rule.since, restoredAt);
   return quietSince + policy.retireAfterDays * DAY_MS * 2 ** Math.min(rule.returns, MAX_DOUBLINGS);
 }
 
+const recurs = (faults: number, chances: number, leastRate: number, policy: Policy) =>
+  faults >= policy.graduateAfter && wilson(faults, Math.max(faults, chances))[0] >= leastRate;
+
 /** Judged as of the last firing, so that the result does not depend on when somebody looks. */
-function graduate(profile: Profile, mode: string, rule: RuleRecord | undefined, policy: Policy, now: number) {
+function graduate(profile: Profile, subject: string, rule: RuleRecord | undefined, policy: Policy, now: number) {
   if (rule && rule.state !== "retired") return rule;
-  const at = lastFiring(profile, mode, now);
+  const at = lastFiring(profile, subject, now);
   if (at === undefined || (rule && at < rule.since)) return rule;
-  const { fired, chances } = recentRate(profile, mode, at, rule?.since);
-  if (fired < policy.graduateAfter || wilson(fired, Math.max(fired, chances))[0] < LEAST_RATE) return rule;
+  const { fired, chances } = recentCounts(profile, subject, at, rule?.since);
+  if (!recurs(fired, chances, LEAST_RATE, policy)) return rule;
+  if (!rule && subjectsOf(profile, "rule").length >= MAX_LESSONS) return undefined;
   const graduand: RuleRecord = rule
     ? { ...rule, returns: rule.returns + 1 }
-    : { state: "waiting", since: at, returns: 0, wording: 0, trial: 0, ...UNTRIED, history: [] };
+    : { state: "waiting", since: at, returns: 0, wording: 0, trial: 0, looks: 0, verdict: "unmeasured", history: [] };
   return enter(graduand, "waiting", "graduated", at);
 }
 
-function judge(profile: Profile, mode: string, rule: RuleRecord, wordings: number, now: number): RuleRecord {
-  const result = interimAnalysis(profile, mode, rule);
-  if (!result) return rule;
-  if (result.verdict === "unmeasured") return { ...rule, ...result };
-  const judged = withEvent({ ...rule, ...result }, { at: now, event: "judged", verdict: result.verdict });
-  if (result.verdict === "helps") return judged;
-  // Proven harm gets no second wording: finding out would cost hundreds more faults.
-  if (result.verdict === "harms" || rule.wording + 1 >= wordings) return enter(judged, "parked", "parked", now);
-  const reworded = { ...judged, ...UNTRIED, wording: rule.wording + 1, trial: rule.trial + 1 };
-  return withEvent(reworded, { at: now, event: "reworded" });
+/** Kept once it is earned, since turns that work hide the failures that earned them. */
+function earnTurns(profile: Profile, subject: string, rule: RuleRecord, policy: Policy, now: number): RuleRecord {
+  if (rule.earnedTurns || toolOf(subject) === undefined) return rule;
+  const { refused, chances } = recentCounts(profile, subject, now);
+  return recurs(refused, chances, LEAST_RATE_FOR_TURNS, policy) ? { ...rule, earnedTurns: true } : rule;
+}
+
+/** The wording or form to try after a failed trial. Harm ends a lesson, unless it came from turns, which steer hardest. */
+function nextWording(profile: Profile, subject: string, rule: RuleRecord, wordings: number): number | undefined {
+  const form = recordOf(profile, "lesson", subject)?.value.form;
+  if (rule.verdict === "harms" && form !== "turns") return undefined;
+  const next = Math.max(rule.wording, form ? FORMS.indexOf(form) : 0) + 1;
+  return next < wordings ? next : undefined;
+}
+
+function judge(profile: Profile, subject: string, rule: RuleRecord, wordings: number, now: number): RuleRecord {
+  const arms = armsOf(profile, subject, rule);
+  if (rule.verdict === "helps") {
+    const holds = stillHelps(arms, rule.confirmed);
+    if (holds === undefined) return rule;
+    if (holds) return { ...rule, confirmed: arms, looks: rule.looks + 1 };
+    return withEvent(onNewTrial(rule), { at: now, event: "judged", verdict: "unmeasured" });
+  }
+  const verdict = interimAnalysis(arms);
+  if (verdict === "unmeasured") return rule;
+  const judged = withEvent({ ...rule, verdict }, { at: now, event: "judged", verdict });
+  if (verdict === "helps") return { ...judged, confirmed: arms, looks: 0 };
+  const wording = nextWording(profile, subject, judged, wordings);
+  if (wording === undefined) return enter(judged, "parked", "parked", now);
+  return withEvent({ ...onNewTrial(judged), wording }, { at: now, event: "reworded" });
 }
 
 /** A retirement that lies in the future was made by a clock that had jumped ahead. */
@@ -60,12 +92,13 @@ function undoFutureRetirement(rule: RuleRecord | undefined, now: number): RuleRe
   return { ...rule, state: "waiting", since: now, history: rule.history.slice(0, -1) };
 }
 
-/** One mode's rule as it should stand now, the cap aside: the stored record itself when nothing is due. */
-export function ruleNow(profile: Profile, mode: string, wordings: number, policy: Policy, now: number) {
-  let rule = undoFutureRetirement(recordOf(profile, "rule", mode)?.value, now);
-  if (wordings > 0) rule = graduate(profile, mode, rule, policy, now);
+/** One lesson's record as it should stand now, the cap aside: the stored record itself when nothing is due. */
+export function ruleNow(profile: Profile, subject: string, catalogue: LessonCatalogue, policy: Policy, now: number) {
+  const wordings = (toolOf(subject) === undefined ? catalogue.wordingsOf(subject) : FORMS).length;
+  let rule = undoFutureRetirement(recordOf(profile, "rule", subject)?.value, now);
+  if (wordings > 0) rule = graduate(profile, subject, rule, policy, now);
   if (!rule || !isLive(rule)) return rule;
-  const due = retiresAt(profile, mode, rule, policy, now);
+  const due = retiresAt(profile, subject, rule, policy, now);
   if (due <= now) return enter(rule, "retired", "retired", due);
-  return wordings > 0 ? judge(profile, mode, rule, wordings, now) : rule;
+  return wordings > 0 ? judge(profile, subject, earnTurns(profile, subject, rule, policy, now), wordings, now) : rule;
 }

@@ -4,20 +4,23 @@ import type { Catalogue } from "../repair/catalogue.js";
 export interface Policy {
   /** A note goes with the first firing of a mode on a tool in a conversation, and with every multiple of this. Default 5. */
   readonly noteEvery: number;
-  /** Firings within 30 days that make a rule. Default 3. */
+  /** Faults within 30 days that earn a lesson. Default 3. */
   readonly graduateAfter: number;
-  /** The most rules in a system prompt. Default 5. */
+  /** The most learnt lessons in a conversation. Default 5. */
   readonly maxRules: number;
-  /** Days with no firing after which a rule retires. Default 30. */
+  /** The most tokens that they may take together, at four characters a token. Default 1,000. */
+  readonly maxLessonTokens: number;
+  /** Days with no fault after which a lesson retires. Default 30. */
   readonly retireAfterDays: number;
-  /** The share of conversations from which a rule on trial is withheld; 0 turns trials off. Default 0.2. */
+  /** The share of conversations from which a lesson on trial is withheld; 0 turns trials off. Default 0.2. */
   readonly holdout: number;
 }
 
-export const DEFAULT_POLICY: Policy = {
+const DEFAULT_POLICY: Policy = {
   noteEvery: 5,
   graduateAfter: 3,
   maxRules: 5,
+  maxLessonTokens: 1000,
   retireAfterDays: 30,
   holdout: 0.2,
 };
@@ -26,17 +29,16 @@ export const DEFAULT_POLICY: Policy = {
 export interface LessonCatalogue {
   /** Leave it out to use the policy that the profile was last taught under. */
   readonly policy?: Policy | undefined;
-  readonly modes: readonly string[];
   /** A mode's rule wordings. None for a mode that is unknown or never becomes a rule. */
   wordingsOf(mode: string): readonly string[];
 }
 
 export function lessonCatalogueOf(catalogue: Catalogue, policy?: Policy): LessonCatalogue {
-  return { policy, modes: [...catalogue.modes.keys()], wordingsOf: (mode) => catalogue.modes.get(mode)?.rules() ?? [] };
+  return { policy, wordingsOf: (mode) => catalogue.modes.get(mode)?.rules() ?? [] };
 }
 
 export function policyOf(profile: Profile, lessonCatalogue?: LessonCatalogue): Policy {
-  return lessonCatalogue?.policy ?? recordOf(profile, "policy")?.value ?? DEFAULT_POLICY;
+  return lessonCatalogue?.policy ?? { ...DEFAULT_POLICY, ...recordOf(profile, "policy")?.value };
 }
 
 type Range = [accepts: (value: number) => boolean, wanted: string];
@@ -50,6 +52,7 @@ const RANGES: Record<keyof Policy, Range> = {
   noteEvery: wholeFrom(1),
   graduateAfter: wholeFrom(1),
   maxRules: wholeFrom(0),
+  maxLessonTokens: wholeFrom(0),
   retireAfterDays: [(days) => days > 0 && Number.isFinite(days), "a number above 0"],
   holdout: [(share) => share >= 0 && share < 1, "a share from 0 to below 1"],
 };

@@ -1,100 +1,112 @@
-import { type Arm, type Profile, type RuleRecord, rowOf, type Verdict } from "../../store/index.js";
-import { type Interval, wilson } from "./wilson.js";
+import { type Arm, type ArmCounts, type Profile, type RuleRecord, rowOf, type Verdict } from "../../store/index.js";
+import { differenceInterval, ratioInterval, SEQUENTIAL_CONFIDENCE, sequentialZ } from "./intervals.js";
+import type { Interval } from "./wilson.js";
 
-/** A new rule goes to this many conversations before any is denied it, so that light use is predictable. */
+/** A new lesson goes to this many conversations before any is denied it, so that light use is predictable. */
 const INTRO_CONVERSATIONS = 20;
-/** The first faults, in both arms together, at which a trial is judged. Looking at other times would find luck. */
-const LOOKS = [30, 60, 120, 240, 400];
-/** A placebo gets ten chances to look good: five looks at two wordings. At 99.5% it did so in 5% of simulated runs. */
-export const TRIAL_CONFIDENCE = 0.999;
-const TRIAL_Z = 3.291;
-/** An interval inside this one rules out both a useful effect and a serious harm. */
+/** A ratio within this range rules out both a useful effect and a serious harm. */
 const NEGLIGIBLE: Interval = [0.6, 2];
-/** What is left of the holdout once a rule has proved itself: enough to see that the fault is still there. */
+/** An effect that this many faults have not shown is too small to pay for. */
+const MAX_FAULTS = 500;
+/** `helps` waits until a rise in failures of this much is ruled out, because afterwards the control group is small. */
+const TOLERATED_RISE = 0.05;
+/** What is left of the holdout once a lesson has proved itself: enough to see that the fault is still there. */
 const PROVEN_HOLDOUT = 0.25;
+/** A proven lesson must show its effect again on each further set of this many conversations. */
+const RECHECK_CONVERSATIONS = 400;
+const ONE_SIDED_95 = 1.645;
+const ONE_SIDED_99 = 2.326;
 
-export interface ArmCounts {
-  readonly conversations: number;
-  /** Calls that could have had the fault, up to each conversation's first one. */
-  readonly chances: number;
-  readonly faults: number;
-}
+export const TRIAL_CONFIDENCE = SEQUENTIAL_CONFIDENCE;
 
-export interface Trial {
+interface Arms {
   readonly shown: ArmCounts;
   readonly withheld: ArmCounts;
-  /** The fault rate with the rule over the rate without. Null until the withheld arm has a fault. */
+}
+
+export interface Trial extends Arms {
+  /** The rate of its own faults with the lesson over the rate without. Null until the withheld arm has a fault. */
   readonly ratio: number | null;
-  /** At `TRIAL_CONFIDENCE`. A null upper end is unbounded. */
+  /** At `TRIAL_CONFIDENCE`, however often it is read. A null upper end is unbounded. */
   readonly interval: readonly [low: number, high: number | null] | null;
-  /** What is missing before the next look, or null when none is due. `conversations` is an estimate. */
-  readonly needed: { readonly intro: number; readonly faults: number; readonly conversations: number | null } | null;
+  /** The conversations that get the lesson before its trial starts. Null when no verdict is awaited. */
+  readonly needed: { readonly intro: number } | null;
 }
 
-export function armOf(profile: Profile, mode: string, rule: RuleRecord, arm: Arm): ArmCounts {
-  const { conversations = 0, chances = 0, faults = 0 } = rowOf(profile, "arm", mode, String(rule.trial), arm);
-  return { conversations, chances, faults };
+export function armOf(profile: Profile, subject: string, rule: RuleRecord, arm: Arm): ArmCounts {
+  const cells = rowOf(profile, "arm", subject, String(rule.trial), arm);
+  const { conversations = 0, chances = 0, faults = 0, attempts = 0, failures = 0 } = cells;
+  return { conversations, chances, faults, attempts, failures };
 }
 
-/** Given the faults in both arms, those in the shown arm are binomial, with odds of the rate ratio times the exposure. */
-function ratioInterval(shown: ArmCounts, withheld: ArmCounts): Interval | undefined {
-  if (shown.chances === 0 || withheld.chances === 0) return undefined;
-  const [low, high] = wilson(shown.faults, shown.faults + withheld.faults, TRIAL_Z);
-  const toRatio = (share: number) => (share / (1 - share)) * (withheld.chances / shown.chances);
-  return [toRatio(low), toRatio(high)];
-}
+export const armsOf = (profile: Profile, subject: string, rule: RuleRecord): Arms => ({
+  shown: armOf(profile, subject, rule, "shown"),
+  withheld: armOf(profile, subject, rule, "withheld"),
+});
 
-const introLeft = (profile: Profile, mode: string, rule: RuleRecord) =>
-  Math.max(0, INTRO_CONVERSATIONS - armOf(profile, mode, rule, "intro").conversations);
+const both = ({ shown, withheld }: Arms, count: keyof ArmCounts) => shown[count] + withheld[count];
 
-export function trialOf(profile: Profile, mode: string, rule: RuleRecord, running: boolean): Trial {
-  const shown = armOf(profile, mode, rule, "shown");
-  const withheld = armOf(profile, mode, rule, "withheld");
-  const interval = ratioInterval(shown, withheld);
-  const seen = shown.faults + withheld.faults;
-  const faults = Math.max(1, (LOOKS[rule.looks] ?? 0) - seen);
-  const conversations = seen > 0 ? Math.ceil((faults * (shown.conversations + withheld.conversations)) / seen) : null;
+/** How many times as often the lesson's own faults come when it is shown. */
+const faultRatio = (arms: Arms, z = sequentialZ(both(arms, "faults"))) =>
+  ratioInterval([arms.shown.faults, arms.shown.chances], [arms.withheld.faults, arms.withheld.chances], z);
+
+/** How much more often anything in the conversation fails when the lesson is shown. */
+const failureRise = (arms: Arms, z = sequentialZ(both(arms, "failures"))) =>
+  differenceInterval([arms.shown.failures, arms.shown.attempts], [arms.withheld.failures, arms.withheld.attempts], z);
+
+const introLeft = (profile: Profile, subject: string, rule: RuleRecord) =>
+  Math.max(0, INTRO_CONVERSATIONS - armOf(profile, subject, rule, "intro").conversations);
+
+export function trialOf(profile: Profile, subject: string, rule: RuleRecord, running: boolean): Trial {
+  const arms = armsOf(profile, subject, rule);
+  const { shown, withheld } = arms;
+  const [low, high] = faultRatio(arms);
+  const compared = shown.chances > 0 && withheld.chances > 0;
   return {
-    shown,
-    withheld,
+    ...arms,
     ratio:
-      interval && withheld.faults > 0 ? (shown.faults * withheld.chances) / (shown.chances * withheld.faults) : null,
-    interval: interval ? [interval[0], Number.isFinite(interval[1]) ? interval[1] : null] : null,
-    needed:
-      running && rule.verdict === "unmeasured"
-        ? { intro: introLeft(profile, mode, rule), faults, conversations }
-        : null,
+      compared && withheld.faults > 0 ? (shown.faults * withheld.chances) / (shown.chances * withheld.faults) : null,
+    interval: compared ? [low, Number.isFinite(high) ? high : null] : null,
+    needed: running && rule.verdict === "unmeasured" ? { intro: introLeft(profile, subject, rule) } : null,
   };
 }
 
-/** The result of the next look, once its sample size has been reached. */
-export function interimAnalysis(
-  profile: Profile,
-  mode: string,
-  rule: RuleRecord,
-): { looks: number; verdict: Verdict } | undefined {
-  if (rule.verdict !== "unmeasured") return undefined;
-  const shown = armOf(profile, mode, rule, "shown");
-  const withheld = armOf(profile, mode, rule, "withheld");
-  const looks = LOOKS.filter((size) => size <= shown.faults + withheld.faults).length;
-  const interval = ratioInterval(shown, withheld);
-  if (looks <= rule.looks || !interval) return undefined;
-  const [low, high] = interval;
-  if (high < 1) return { looks, verdict: "helps" };
-  if (low > 1) return { looks, verdict: "harms" };
-  const settled = looks === LOOKS.length || (low > NEGLIGIBLE[0] && high < NEGLIGIBLE[1]);
-  return { looks, verdict: settled ? "no-effect" : "unmeasured" };
+/** What a running trial says so far. It may be asked after every conversation. */
+export function interimAnalysis(arms: Arms): Verdict {
+  const [low, high] = faultRatio(arms);
+  if (low > 1 || failureRise(arms)[0] > 0) return "harms";
+  if (high < 1) return failureRise(arms, ONE_SIDED_99)[1] < TOLERATED_RISE ? "helps" : "unmeasured";
+  const isSettled = both(arms, "faults") >= MAX_FAULTS || (low > NEGLIGIBLE[0] && high < NEGLIGIBLE[1]);
+  return isSettled ? "no-effect" : "unmeasured";
+}
+
+function since(now: ArmCounts, then: ArmCounts | undefined): ArmCounts {
+  const added = (count: keyof ArmCounts) => Math.max(0, now[count] - (then?.[count] ?? 0));
+  return {
+    conversations: added("conversations"),
+    chances: added("chances"),
+    faults: added("faults"),
+    attempts: added("attempts"),
+    failures: added("failures"),
+  };
+}
+
+/** Whether a proven lesson still helps, by the conversations since it was last confirmed. Undefined while they are few. */
+export function stillHelps(arms: Arms, confirmed: Arms | undefined): boolean | undefined {
+  const recent = { shown: since(arms.shown, confirmed?.shown), withheld: since(arms.withheld, confirmed?.withheld) };
+  if (both(recent, "conversations") < RECHECK_CONVERSATIONS) return undefined;
+  return faultRatio(recent, ONE_SIDED_95)[1] < 1 && failureRise(recent, ONE_SIDED_99)[0] <= 0;
 }
 
 /** A new conversation's arm, or undefined with trials off. `draw` is in [0, 1) and fixed by the conversation's id. */
 export function assignArm(
   profile: Profile,
-  mode: string,
+  subject: string,
   rule: RuleRecord,
   holdout: number,
   draw: number,
 ): Arm | undefined {
   if (holdout === 0) return undefined;
-  if (introLeft(profile, mode, rule) > 0) return "intro";
+  if (introLeft(profile, subject, rule) > 0) return "intro";
   return draw < holdout * (rule.verdict === "helps" ? PROVEN_HOLDOUT : 1) ? "withheld" : "shown";
 }

@@ -1,4 +1,4 @@
-import { DAY_MS, FORMAT_VERSION, profileId } from "../format.js";
+import { DAY_MS, FORMAT_VERSION, keepsGreater, profileId } from "../format.js";
 import type { Batch } from "../store.js";
 import { cellField, type Keys, recordField, stamped } from "./layout.js";
 
@@ -70,7 +70,7 @@ export function scriptInput(names: Keys, batch: Batch, maxMemos: number): Script
     onLastKey("open", id);
     for (const [row, cells] of Object.entries(delta.rows)) {
       for (const [cell, value] of Object.entries(cells)) {
-        if (value) onLastKey(cell === "at" ? "raise" : "add", cellField(row, cell), String(value));
+        if (value) onLastKey(keepsGreater(cell) ? "raise" : "add", cellField(row, cell), String(value));
       }
     }
     for (const [name, { revision, value }] of Object.entries(delta.records)) {

@@ -6,7 +6,7 @@ export const BASE = "You are an agent.";
 
 export const tools = [
   {
-    name: "read",
+    name: "scan",
     inputSchema: {
       type: "object",
       properties: {
@@ -26,11 +26,11 @@ export const tools = [
   },
 ];
 
-export const read = (extra = {}) => ({ name: "read", arguments: { path: "a.txt", ...extra } });
+export const read = (extra = {}) => ({ name: "scan", arguments: { path: "a.txt", ...extra } });
 export const valid = read();
 export const quotedNumber = read({ limit: "5" });
 export const quotedBoolean = read({ deep: "true" });
-export const missingPath = { name: "read", arguments: { limit: 5 } };
+export const missingPath = { name: "scan", arguments: { limit: 5 } };
 
 export function send(chat, call, times = 1) {
   return Array.from({ length: times }, () => chat.prepare(call));

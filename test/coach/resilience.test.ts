@@ -11,7 +11,7 @@ afterEach(() => {
 function flakyStore() {
   const real = memoryStore();
   const store = { state: "up" };
-  for (const method of ["read", "list", "write", "recall"]) {
+  for (const method of ["scan", "list", "write", "recall"]) {
     store[method] = async (...args) => {
       if (store.state === "hung") await new Promise(() => {});
       if (store.state === "down") throw new Error(`${method} refused`);
@@ -74,7 +74,7 @@ it("lets no failing clock, listener or warning handler fail a call", async () =>
   };
   vi.spyOn(process, "emitWarning").mockImplementation(() => {});
   const { open, model } = setUp({ now: fail, onEvent: fail, onWarning: fail });
-  expect(await (await open()).wrap(() => "ok")("read", quotedNumber.arguments)).toMatch(/\nok$/);
+  expect(await (await open()).wrap(() => "ok")("scan", quotedNumber.arguments)).toMatch(/\nok$/);
   expect((await model()).repaired).toBe(1);
 });
 
@@ -107,7 +107,7 @@ it("keeps the totals and the busy tools through a flood of tool names", async ()
   const { calls, tools } = await model();
   expect(calls).toBe(3050);
   expect(tools.length).toBeLessThanOrEqual(300);
-  expect(tools).toContainEqual(expect.objectContaining({ tool: "read", calls: 50 }));
+  expect(tools).toContainEqual(expect.objectContaining({ tool: "scan", calls: 50 }));
 });
 
 describe.each(["option", "variable"])("kill switches by %s", (way) => {
@@ -119,8 +119,8 @@ describe.each(["option", "variable"])("kill switches by %s", (way) => {
   it("enabled: calls run as sent, and nothing is stored", async () => {
     const { open, coach, events } = switchedOff("enabled");
     const execute = (await open({ id: "a" })).wrap((_, args) => args);
-    expect(await execute("read", '{"limit":"5"}')).toEqual({ limit: "5" });
-    expect(await execute("read", '{"path":"/tmp/bu')).toMatch(/cut off/i);
+    expect(await execute("scan", '{"limit":"5"}')).toEqual({ limit: "5" });
+    expect(await execute("scan", '{"path":"/tmp/bu')).toMatch(/cut off/i);
     expect([(await coach.health()).models, events]).toEqual([[], []]);
   });
 
@@ -130,14 +130,14 @@ describe.each(["option", "variable"])("kill switches by %s", (way) => {
 
   it("notes: the call is repaired in silence", async () => {
     const execute = (await switchedOff("notes").open()).wrap((_, { limit }) => `got ${limit + 1}`);
-    expect(await execute("read", quotedNumber.arguments)).toBe("got 6");
+    expect(await execute("scan", quotedNumber.arguments)).toBe("got 6");
   });
 
   it("rules: they are learnt but not shown", async () => {
     const { teach, prompt, mode, open } = switchedOff("rules");
     await teach();
     expect([await prompt(), (await mode()).rule]).toEqual([BASE, "active"]);
-    expect(notesIn(await (await open()).wrap(() => "ok")("read", quotedNumber.arguments))).toHaveLength(1);
+    expect(notesIn(await (await open()).wrap(() => "ok")("scan", quotedNumber.arguments))).toHaveLength(1);
   });
 });
 
@@ -163,7 +163,7 @@ it("words each kind of bounce plainly in health", async () => {
   const { open, model } = setUp();
   const chat = await open();
   for (const sent of ['{"path": "a', "so", { limit: "x" }, { path: "a", order: "up" }])
-    chat.prepare({ name: "read", arguments: sent });
+    chat.prepare({ name: "scan", arguments: sent });
   chat.prepare({ name: "nope" });
   expect((await model()).unrepaired.map(({ summary }) => summary).sort()).toEqual([
     "/limit: string for integer, /path: missing",

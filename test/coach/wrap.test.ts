@@ -11,31 +11,31 @@ describe("wrap", () => {
     const output = { rows: [] };
     const run = vi.fn(async () => output);
     const execute = (await setUp().open()).wrap(run);
-    expect(await execute("read", valid.arguments)).toBe(output);
-    expect(run.mock.calls).toEqual([["read", valid.arguments]]);
+    expect(await execute("scan", valid.arguments)).toBe(output);
+    expect(run.mock.calls).toEqual([["scan", valid.arguments]]);
     expect(run.mock.calls[0][1]).toBe(valid.arguments);
   });
 
   it("runs the repaired call, with its id, and puts the note before the result", async () => {
     const run = vi.fn(() => "contents");
-    const result = await (await setUp().open()).wrap(run)("read", '{"path":"a","limit":"5"}', { id: "c1" });
-    expect(run).toHaveBeenCalledWith("read", { path: "a", limit: 5 }, { id: "c1" });
+    const result = await (await setUp().open()).wrap(run)("scan", '{"path":"a","limit":"5"}', { id: "c1" });
+    expect(run).toHaveBeenCalledWith("scan", { path: "a", limit: 5 }, { id: "c1" });
     expect(result).toMatch(/^<repair_note>.*limit.*<\/repair_note>\ncontents$/);
   });
 
   it("answers a bounced or cut-off call with a message and runs nothing", async () => {
     const run = vi.fn();
     const execute = (await setUp().open()).wrap(run);
-    expect(await execute("read", missingPath.arguments)).toContain("path");
-    expect(await execute("read", valid.arguments, { finishReason: "length" })).toMatch(/cut off/i);
+    expect(await execute("scan", missingPath.arguments)).toContain("path");
+    expect(await execute("scan", valid.arguments, { finishReason: "length" })).toMatch(/cut off/i);
     expect(await execute(missingPath)).toContain("path");
     expect(run).not.toHaveBeenCalled();
   });
 
   it("keeps the executor's types", async () => {
-    const execute = (await setUp().open()).wrap(async (_name: "read", args: { path: string }) => args.path.length);
+    const execute = (await setUp().open()).wrap(async (_name: "scan", args: { path: string }) => args.path.length);
     expectTypeOf(execute).returns.resolves.toEqualTypeOf<number | string>();
-    expect(await execute("read", valid.arguments)).toBe(5);
+    expect(await execute("scan", valid.arguments)).toBe(5);
   });
 
   it("adds a text block to content blocks, bare or in an MCP result", async () => {
@@ -62,9 +62,9 @@ describe("wrap", () => {
     async (output) => {
       const outputs = [output, "second", "third"];
       const execute = (await setUp().open()).wrap(() => outputs.shift());
-      expect(await execute("read", quotedNumber.arguments)).toBe(output);
-      expect(notesIn(await execute("read", valid.arguments))).toHaveLength(1);
-      expect(await execute("read", valid.arguments)).toBe("third");
+      expect(await execute("scan", quotedNumber.arguments)).toBe(output);
+      expect(notesIn(await execute("scan", valid.arguments))).toHaveLength(1);
+      expect(await execute("scan", valid.arguments)).toBe("third");
     },
   );
 
@@ -72,9 +72,9 @@ describe("wrap", () => {
     const error = new RangeError("boom");
     const { open, model } = setUp();
     const execute = (await open()).wrap(() => Promise.reject(error));
-    await expect(execute("read", quotedNumber.arguments)).rejects.toBe(error);
+    await expect(execute("scan", quotedNumber.arguments)).rejects.toBe(error);
     expect(error.message).toMatch(/^<repair_note>.*\nboom$/);
-    await expect(execute("read", valid.arguments)).rejects.toBe(error);
+    await expect(execute("scan", valid.arguments)).rejects.toBe(error);
     expect(error.message).toBe("boom");
     expect((await model()).afterRepair).toEqual({ succeeded: 0, failed: 1 });
   });
@@ -85,8 +85,8 @@ describe("wrap", () => {
       .mockRejectedValueOnce(Object.freeze(new Error("boom")))
       .mockResolvedValue("ok");
     const execute = (await setUp().open()).wrap(run);
-    await expect(execute("read", quotedNumber.arguments)).rejects.toThrow(/^boom$/);
-    expect(notesIn(await execute("read", valid.arguments))).toHaveLength(1);
+    await expect(execute("scan", quotedNumber.arguments)).rejects.toThrow(/^boom$/);
+    expect(notesIn(await execute("scan", valid.arguments))).toHaveLength(1);
   });
 
   it("runs exactly what was prepared, and counts it once", async () => {
@@ -106,7 +106,7 @@ describe("notes", () => {
     const execute = (await setUp().open()).wrap(() => "ok");
     const noted = [];
     for (let firing = 1; firing <= 11; firing++) {
-      if ((await execute("read", quotedNumber.arguments)) !== "ok") noted.push(firing);
+      if ((await execute("scan", quotedNumber.arguments)) !== "ok") noted.push(firing);
     }
     expect(noted).toEqual([1, 5, 10]);
     expect(notesIn(await execute("count", { limit: "5" }))).toHaveLength(1);
@@ -115,9 +115,9 @@ describe("notes", () => {
   it("are at most three to a result, and a fourth waits for the next firing", async () => {
     const execute = (await setUp().open()).wrap(() => "ok");
     const { arguments: args } = read({ limit: "5", deep: "true", tags: '["a"]', order: "ASC" });
-    expect(notesIn(await execute("read", args))).toHaveLength(3);
-    expect(notesIn(await execute("read", args))).toHaveLength(1);
-    expect(await execute("read", args)).toBe("ok");
+    expect(notesIn(await execute("scan", args))).toHaveLength(3);
+    expect(notesIn(await execute("scan", args))).toHaveLength(1);
+    expect(await execute("scan", args)).toBe("ok");
   });
 
   it("announce a chosen value every time, even with notes off", async () => {

@@ -1,7 +1,15 @@
 import { batchOf, copyOf, mergeInto, type Profile, rowOf } from "../../../store/index.js";
 import { pickModels } from "../../health/filter.js";
 import { counted, printable } from "../../health/words.js";
-import { advance, isRemoved, isSilenced, removeRule, restoreRule, rulesOf, silenceNote } from "../../teaching/index.js";
+import {
+  advance,
+  isRemoved,
+  isSilenced,
+  lessonsOf,
+  removeRule,
+  restoreRule,
+  silenceNote,
+} from "../../teaching/index.js";
 import type { ReportFlags } from "./flags.js";
 import { printJson } from "./print.js";
 import { modelsNamed, nothingFound, type Records, withRecords } from "./records.js";
@@ -14,7 +22,7 @@ interface Decision {
 }
 
 const statusOf = (profile: Profile, mode: string, { lessonCatalogue, now }: Records) =>
-  rulesOf(profile, lessonCatalogue, now).find((status) => status.mode === mode);
+  lessonsOf(profile, lessonCatalogue, now).find((status) => status.subject === mode);
 
 const DECISIONS = {
   remove: {

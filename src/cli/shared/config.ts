@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import { type Static, type TProperties, Type } from "@sinclair/typebox";
 import { Errors, type ValueError, ValueErrorType } from "@sinclair/typebox/errors";
 import { neutralise } from "../../../prompts/neutralise.js";
+import type { ModelSection } from "../../coach/model-sections.js";
 import { type CoachOptions, settingsOf } from "../../coach/options.js";
 import { messageOf } from "../../runtime.js";
 
@@ -25,7 +26,12 @@ const ToolOptions = settings({
   hostValidates: Switch,
 });
 
-const TextCallMode = Type.Union([Type.Literal("off"), Type.Literal("extract"), Type.Literal("protocol")]);
+const TextCallMode = Type.Union([
+  Type.Literal("auto"),
+  Type.Literal("off"),
+  Type.Literal("extract"),
+  Type.Literal("protocol"),
+]);
 
 /** The coach's options that are data. */
 const Config = settings({
@@ -33,8 +39,13 @@ const Config = settings({
   // The coach checks the names and the ranges.
   policy: Type.Record(Type.String(), Type.Number({ description: "a number" })),
   toolOptions: Type.Record(Type.String(), ToolOptions),
+  // The coach checks each section's lessons.
+  models: Type.Record(
+    Type.String(),
+    Type.Unsafe<ModelSection>(Type.Object({ toolOptions: Type.Optional(Type.Record(Type.String(), ToolOptions)) })),
+  ),
   textCalls: Type.Union([Type.Literal(false), TextCallMode, Type.Record(Type.String(), TextCallMode)], {
-    description: '"off", "extract", "protocol", or an object that gives one of them for each model',
+    description: '"auto", "off", "extract", "protocol", or an object that gives one of them for each model',
   }),
   failures: Type.Array(Type.Object({ pattern: Text, guidance: Text }, { additionalProperties: false })),
   suspectNotes: Switch,

@@ -1,4 +1,5 @@
-import { type ArmCounts, TRIAL_CONFIDENCE, type Trial } from "../../teaching/index.js";
+import type { ArmCounts } from "../../../store/index.js";
+import { TRIAL_CONFIDENCE, type Trial } from "../../teaching/index.js";
 import type { ModeHealth, ModelHealth } from "../types.js";
 import { counted, outOf, percent } from "../words.js";
 import { ago, span } from "./time.js";
@@ -28,8 +29,7 @@ export function standingOf(mode: RuledMode, now: number): string {
 function shortfallOf({ needed }: Trial): string {
   if (!needed) return "not enough data, and no trial is running";
   if (needed.intro > 0) return `not enough data: the trial starts after ${counted(needed.intro, "more conversation")}`;
-  const estimate = needed.conversations === null ? "" : `, about ${counted(needed.conversations, "conversation")}`;
-  return `not enough data: the next look needs ${counted(needed.faults, "more fault")}${estimate}`;
+  return "not enough data yet";
 }
 
 function armOf({ faults, chances, conversations }: ArmCounts): string {
