@@ -1,6 +1,7 @@
 import { scanValue } from "../repair/syntax/scan.js";
 
 const SPACE = /\s*/y;
+const BLANKS = /[ \t\r]*/y;
 const NAME = /[\p{L}\p{N}_.\-/]{0,200}/uy;
 
 /**
@@ -9,11 +10,12 @@ const NAME = /[\p{L}\p{N}_.\-/]{0,200}/uy;
  */
 export class Cursor {
   readonly text: string;
-  at = 0;
+  at: number;
   starved = false;
 
-  constructor(text: string) {
+  constructor(text: string, at = 0) {
     this.text = text;
+    this.at = at;
   }
 
   /** The next character, or "" at the end. */
@@ -49,6 +51,19 @@ export class Cursor {
 
   space(): string {
     return this.run(SPACE);
+  }
+
+  /** White space within a line. */
+  blanks(): string {
+    return this.run(BLANKS);
+  }
+
+  /** Whether only white space is left on this line. */
+  endsLine(): boolean {
+    return this.ahead(() => {
+      this.blanks();
+      return this.ended() || this.peek() === "\n";
+    });
   }
 
   /** A tool's or a field's name, or "". */

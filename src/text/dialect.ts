@@ -25,6 +25,12 @@ export type Dialect = (reading: Reading) => Found[] | undefined;
 
 export const NO_NAME = "unknown";
 
+/** What models call the two parts of a call, as keys or as elements. */
+export const NAME_KEYS = ["name", "tool_name", "tool", "function", "function_name", "recipient_name", "action"];
+export const ARGUMENT_KEYS = ["arguments", "parameters", "args", "params", "input", "tool_input", "action_input"];
+/** What numbers or labels a call, and is no argument. */
+export const LABEL_KEYS = ["id", "type", "index", "call_id", "tool_call_id"];
+
 export function firstOf(dialects: readonly Dialect[], reading: Reading): Found[] | undefined {
   for (const dialect of dialects) {
     const found = reading.cursor.attempt(() => dialect(reading));

@@ -1,11 +1,12 @@
 import type { Cursor } from "./cursor.js";
 import { type Found, stuck } from "./dialect.js";
 import { takeFence } from "./fence.js";
-import { closesCalls, endsHere, nextTag, seekTag, type Tag } from "./tags.js";
+import { endsCalls } from "./tag-kinds.js";
+import { endsHere, seekTag, type TagTest, tagFollows } from "./tags.js";
 
 /** Reads the JSON that follows a tool's name. It stays the model's own text, for the judge to repair and count. */
-export function jsonArguments(cursor: Cursor, name: string, closer: (tag: Tag) => boolean = closesCalls): Found {
-  if (cursor.ahead(() => nextTag(cursor, closer))) return { name, text: "{}" };
+export function jsonArguments(cursor: Cursor, name: string, closer: TagTest = endsCalls): Found {
+  if (tagFollows(cursor, closer)) return { name, text: "{}" };
   if (endsHere(cursor)) cursor.at = cursor.text.length;
   const fence = takeFence(cursor);
   cursor.space();

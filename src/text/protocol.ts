@@ -1,12 +1,11 @@
 import { render } from "../../prompts/index.js";
-import { neutralise } from "../../prompts/neutralise.js";
+import { escapeMarkup } from "../../prompts/neutralise.js";
 import { writeExact } from "../repair/syntax/exact-json.js";
 import { scanValue } from "../repair/syntax/scan.js";
-import type { KnownTool, Toolset } from "../repair/types.js";
+import type { Toolset } from "../repair/types.js";
 import { CALL_TAG, type PrimerVariant, RESULT_TAG } from "./grammar.js";
 
 const MAX_DESCRIPTION = 300;
-const MAX_EXAMPLE = 400;
 const RESULT_MARKUP = new RegExp(`<(?=/?${RESULT_TAG}>)`, "gi");
 
 /** Text that is no JSON value is written as a string, so that a past mistake cannot break the envelope. */
@@ -33,45 +32,29 @@ export function writeCall(
 export function writeResult({ name, text }: { readonly name: string; readonly text: string }): string {
   return render("primer.result", {
     tag: RESULT_TAG,
-    name: neutralise(name),
+    name: escapeMarkup(name),
     text: text.replace(RESULT_MARKUP, "&lt;"),
   });
 }
 
-/** Calls to the live tools, from those with arguments to show. One that would need neutralising is no safe example. */
-function workedExamples(tools: readonly KnownTool[], variant: PrimerVariant): string[] {
-  const calls = tools
-    .map((tool) => ({ name: tool.name, arguments: tool.example() }))
-    .filter((call) => {
-      const json = JSON.stringify(call);
-      return call.arguments !== undefined && neutralise(json, MAX_EXAMPLE) === json;
-    })
-    .sort((a, b) => Number(writeExact(a.arguments) === "{}") - Number(writeExact(b.arguments) === "{}"));
-  const placeholder = { name: "TOOL_NAME", arguments: { FIELD: "VALUE" } };
-  return [...calls, placeholder].slice(0, variant === "single" ? 1 : 2).map((call) => writeCall(call, variant));
+/** The tool that the primer's example calls. It is never one that is offered, so a copy of the example cannot run. */
+function madeUpName(toolset: Toolset): string {
+  let name = render("primer.exampleTool");
+  while (toolset.find(name)) name += "x";
+  return name;
 }
 
 /** Teaches a model with no native calls to write them as text. Append it to the system prompt. */
 export function primer(toolset: Toolset, variant: PrimerVariant): string {
-  const listed = toolset.tools.flatMap(({ name, description }) => {
-    const tool = toolset.find(name);
-    return tool
-      ? [
-          {
-            tool,
-            description: neutralise(description ?? "", MAX_DESCRIPTION)
-              .replace(/ +/g, " ")
-              .trim(),
-          },
-        ]
-      : [];
-  });
+  const name = madeUpName(toolset);
   return render("primer.system", {
-    tools: listed.map(({ tool, description }) => ({ signature: tool.signature(), description })),
-    examples: workedExamples(
-      listed.map(({ tool }) => tool),
-      variant,
-    ),
+    name,
+    example: writeCall({ name, arguments: render("primer.exampleArguments") }, variant),
+    tools: toolset.tools.flatMap((tool) => {
+      const signature = toolset.find(tool.name)?.signature();
+      const line = (tool.description ?? "").replace(/\s+/g, " ").replaceAll("`", "'").trim();
+      return signature ? [{ signature, description: escapeMarkup(line, MAX_DESCRIPTION) }] : [];
+    }),
     single: variant === "single",
   });
 }

@@ -1,149 +1,155 @@
 import type { Cursor } from "./cursor.js";
-import { RESULT_TAG } from "./grammar.js";
-import { withProse } from "./lead-in.js";
-import { opens, type Tag, takeTag } from "./tags.js";
+import { endsTurn, opensCalls, opensResult, opensThinking, opensTurn } from "./tag-kinds.js";
+import { closes, opens, type Tag, type TagTest, takeTag } from "./tags.js";
 
-const THINKING = new Set(["think", "thinking", "thought", "reasoning", "reflection", "scratchpad", "analysis"]);
-const QUOTING = new Set([RESULT_TAG, "tool_result", "function_results", "code", "pre", "blockquote", "example"]);
-/** Blocks whose closing token has a name of its own. */
-const THINKING_PAIRS = new Map([
-  ["begin_of_thought", "end_of_thought"],
-  ["start_thinking", "end_thinking"],
-]);
-const QUOTE_PAIRS = new Map([
-  ['"', '"'],
-  ["“", "”"],
-  ["«", "»"],
-  ["「", "」"],
-]);
+/** Each mark that opens a quotation, with those that close it. */
+const QUOTES: Readonly<Record<string, string>> = {
+  '"': '"”',
+  "“": '”"',
+  "„": '“”"',
+  "«": "»",
+  "»": "«",
+  "‘": "’'",
+  "「": "」",
+  "『": "』",
+};
+const VOID_ELEMENTS = new Set(["br", "hr", "img", "input", "link", "meta"]);
+const CODE_INDENT = 4;
 
-const PLAIN = /[^\n\r<[`~"“”«»「」'>◁-]*/y;
-const BLANKS = /[ \t\r]*/y;
+/** Stops at all that may open or close something, and at an `f` that may begin `functools[` or `function call`. */
+const PLAIN = /[^\n<[\]◁`~"“”„«»‘’'「」『』>f-]*/y;
 const RUNS: Readonly<Record<string, RegExp>> = { "`": /`*/y, "~": /~*/y };
+const IN_A_SENTENCE = /[\p{L}\p{N}\p{Mc},，、،'\p{Ps}\p{Pd}=]/u;
 
 /** What the text so far has opened. Inside any of these, nothing is a call. */
-type Enclosure =
-  | { readonly kind: "block"; readonly thinking: boolean; closes(cursor: Cursor): unknown }
-  | { readonly kind: "fence"; readonly marker: string; readonly line: number }
-  | { readonly kind: "inline"; readonly marker: string }
-  | { readonly kind: "line" };
+interface Enclosure {
+  readonly kind: "thought" | "element" | "quotation" | "code" | "later turn";
+  /** Where it ends if nothing closes it, since a lone mark or `Vec<T>` must not hide the rest of the reply. */
+  readonly lapses?: "line" | "paragraph" | undefined;
+  /** Takes what closes it, if that is next. */
+  closes(cursor: Cursor, state: Surroundings): unknown;
+}
 
 /** A plain value, so that a step which ran out of text can be taken again from the state before it. */
 export interface Surroundings {
   readonly inside: Enclosure | undefined;
   readonly line: number;
+  readonly indent: number;
   /** The last visible character on this line, or "". */
   readonly last: string;
-  readonly indent: number;
-  /** The line before was blank or indented code, so an indented line is code. */
-  readonly afterGap: boolean;
-  /** Something other than thinking has been said. */
-  readonly spoken: boolean;
-  /** The last words of the prose, without thinking or envelopes. */
-  readonly leadIn: string;
+  /** White space came after `last`. */
+  readonly spaced: boolean;
+  /** The last character of the prose, on any line, without thinking, tags or emphasis. "" if there has been none. */
+  readonly lastSaid: string;
 }
 
-export const START: Surroundings = {
-  inside: undefined,
-  line: 0,
-  last: "",
-  indent: 0,
-  afterGap: false,
-  spoken: false,
-  leadIn: "",
-};
+export const START: Surroundings = { inside: undefined, line: 0, indent: 0, last: "", spaced: false, lastSaid: "" };
 
-const isIndentedCode = (state: Surroundings) => state.spoken && state.afterGap && state.indent >= 4;
-export const isQuoted = (state: Surroundings): boolean => state.inside !== undefined || isIndentedCode(state);
-export const isThinking = ({ inside }: Surroundings): boolean => inside?.kind === "block" && inside.thinking;
-export const endsThinking = (tag: Tag): boolean => tag.closing && tag.name === "think";
+export const isEnclosed = ({ inside, indent }: Surroundings): boolean => inside !== undefined || indent >= CODE_INDENT;
+export const isThinking = ({ inside }: Surroundings): boolean => inside?.kind === "thought";
+export const isMidSentence = ({ last }: Surroundings): boolean => IN_A_SENTENCE.test(last);
+export const followsQuestion = ({ lastSaid }: Surroundings): boolean => /[?？؟]/.test(lastSaid);
+export const followsColon = ({ lastSaid }: Surroundings): boolean => /[:：]/.test(lastSaid);
 
-const untilTag = (thinking: boolean, closer: (tag: Tag) => boolean): Enclosure => ({
-  kind: "block",
-  thinking,
+const never = () => false;
+const until = (kind: Enclosure["kind"], closer: TagTest, lapses?: Enclosure["lapses"]): Enclosure => ({
+  kind,
+  lapses,
   closes: (cursor) => takeTag(cursor, closer),
 });
 
-function blockOpenedAt(cursor: Cursor): Enclosure | undefined {
-  if (cursor.eat("<!--")) return { kind: "block", thinking: false, closes: (rest) => rest.eat("-->") };
-  if (cursor.eat("◁think▷")) return { kind: "block", thinking: true, closes: (rest) => rest.eat("◁/think▷") };
-  const tag = takeTag(cursor, ({ closing }) => !closing);
-  if (!tag) return undefined;
-  const closesIt = (next: Tag) => next.closing && next.name === tag.name;
-  if (THINKING.has(tag.name) || QUOTING.has(tag.name)) return untilTag(THINKING.has(tag.name), closesIt);
-  const closer = THINKING_PAIRS.get(tag.name);
-  if (closer) return untilTag(true, opens(closer));
-  if (tag.name !== "channel") return undefined;
-  if (cursor.eat("thought")) return untilTag(true, closesIt);
-  return cursor.eat("analysis") ? untilTag(true, opens("end")) : undefined;
+/** Whether the model has gone on to write what only a tool or the user can. */
+function leavesOwnTurn(tag: Tag, cursor: Cursor, state: Surroundings): boolean {
+  if (opensResult(tag) || opens("inst")(tag) || (tag.form === "token" && opens("user", "system")(tag))) return true;
+  if (endsTurn(tag)) return state.lastSaid !== "";
+  return opensTurn(tag) && !/^(?:assistant|model|)$/.test(cursor.ahead(() => cursor.name()));
+}
+
+function openedByTag(tag: Tag, cursor: Cursor, state: Surroundings): Enclosure | undefined {
+  const mentioned = isMidSentence(state);
+  if (!mentioned && leavesOwnTurn(tag, cursor, state)) return { kind: "later turn", closes: never };
+  if (tag.closing || tag.empty) return undefined;
+  if (opensThinking(tag) && !mentioned) return until("thought", closes(tag.name));
+  if (tag.name === "channel" && cursor.eat("thought")) return until("thought", closes("channel"));
+  if (tag.name === "channel" && cursor.eat("analysis")) return until("thought", opens("end"));
+  if (tag.form !== "element" || opensCalls(tag) || opensTurn(tag) || VOID_ELEMENTS.has(tag.name)) return undefined;
+  const isBlock = state.last === "" || (!mentioned && cursor.endsLine());
+  return until("element", closes(tag.name), isBlock ? undefined : "line");
+}
+
+function takeRun(cursor: Cursor): string {
+  const run = RUNS[cursor.peek()];
+  return run ? cursor.run(run) : "";
+}
+
+function openedByMark(mark: string, state: Surroundings): Enclosure | undefined {
+  const { last, line } = state;
+  if (mark.startsWith("```") || (mark.startsWith("~~~") && last === "")) {
+    return {
+      kind: "code",
+      closes: (rest, now) => takeRun(rest).startsWith(mark) && (now.line === line || rest.endsLine()),
+    };
+  }
+  if (mark.startsWith("`")) return { kind: "quotation", lapses: "paragraph", closes: (rest) => takeRun(rest) === mark };
+  if (mark === ">" && last === "") return { kind: "code", lapses: "line", closes: never };
+  const closers = QUOTES[mark];
+  const isInches = mark === '"' && /\d/.test(last) && !state.spaced;
+  if (closers === undefined || isInches) return undefined;
+  const isBlock = last === "" || followsColon(state);
+  return {
+    kind: "quotation",
+    lapses: isBlock ? undefined : "paragraph",
+    closes: (rest) => [...closers].some((one) => rest.eat(one)),
+  };
 }
 
 function newLine(state: Surroundings): Surroundings {
-  const blank = state.last === "";
-  const ends = state.inside?.kind === "line" || (state.inside?.kind === "inline" && blank);
-  const inside = ends ? undefined : state.inside;
-  return { ...state, inside, line: state.line + 1, last: "", indent: 0, afterGap: blank || isIndentedCode(state) };
+  const lapses = state.inside?.lapses;
+  const inside = lapses === "line" || (lapses === "paragraph" && state.last === "") ? undefined : state.inside;
+  return { ...state, inside, line: state.line + 1, indent: 0, last: "", spaced: false };
 }
 
-function enclosureAfter(marker: string, cursor: Cursor, { inside, line, last }: Surroundings): Enclosure | undefined {
-  if (inside?.kind === "inline")
-    return marker === inside.marker && (marker !== "'" || last === ">") ? undefined : inside;
-  if (inside?.kind === "fence") {
-    const endsLine = () => cursor.ahead(() => cursor.run(BLANKS) !== undefined && /^\n?$/.test(cursor.peek()));
-    return marker.startsWith(inside.marker) && (inside.line === line || endsLine()) ? undefined : inside;
-  }
-  if (inside) return inside;
-  if (marker.startsWith("```") || (marker.startsWith("~~~") && last === "")) return { kind: "fence", marker, line };
-  if (marker.startsWith("`") || (marker === "'" && cursor.peek() === "<")) return { kind: "inline", marker };
-  if (marker === ">" && last === "") return { kind: "line" };
-  // After a digit, the mark means inches.
-  const closer = marker === '"' && /\d/.test(last) ? undefined : QUOTE_PAIRS.get(marker);
-  return closer === undefined ? undefined : { kind: "inline", marker: closer };
+function afterText(text: string, state: Surroundings): Surroundings {
+  const visible = text.trim();
+  const margin = state.last === "" ? text.slice(0, text.length - text.trimStart().length) : "";
+  const said = isThinking(state) ? "" : text.replace(/[\s*_]/g, "");
+  return {
+    ...state,
+    indent: state.indent + margin.replaceAll("\r", "").replaceAll("\t", " ".repeat(CODE_INDENT)).length,
+    last: visible.at(-1) ?? state.last,
+    spaced: /\s/.test(text.slice(-1)),
+    lastSaid: said.at(-1) ?? state.lastSaid,
+  };
 }
+
+/** The state after markup, which ends a sentence and says nothing. */
+export const afterMarkup = (state: Surroundings): Surroundings => ({ ...state, last: ">", spaced: false });
 
 /** Takes the next piece of prose, and gives the state after it. */
 export function stepOverProse(cursor: Cursor, state: Surroundings): Surroundings {
-  const start = cursor.at;
-  const after = stepOverPiece(cursor, state);
-  const isSpoken = !isThinking(state) && !isThinking(after);
-  return isSpoken ? { ...after, leadIn: withProse(state.leadIn, cursor.since(start)) } : after;
-}
-
-function stepOverPiece(cursor: Cursor, state: Surroundings): Surroundings {
   const { inside } = state;
   const start = cursor.at;
+  if (cursor.eat("\n")) return newLine(state);
   PLAIN.lastIndex = start;
   // Not a cursor read: plain text may be released in any pieces, so reaching the end is no reason to wait.
-  const plain = PLAIN.exec(cursor.text)?.[0] ?? "";
-  const spoken = state.spoken || !isThinking(state);
-  if (plain !== "") {
-    cursor.at += plain.length;
-    const visible = plain.trimStart();
-    const margin =
-      state.last === "" ? plain.slice(0, plain.length - visible.length).replaceAll("\t", "    ").length : 0;
-    const indent = state.indent + margin;
-    return visible === "" ? { ...state, indent } : { ...state, indent, spoken, last: visible.trimEnd().slice(-1) };
+  cursor.at += PLAIN.exec(cursor.text)?.[0].length ?? 0;
+  if (cursor.at > start) return afterText(cursor.since(start), state);
+
+  if (inside && cursor.attempt(() => inside.closes(cursor, state))) {
+    if (inside.kind === "thought") return { ...state, inside: undefined, indent: 0, last: "" };
+    return { ...afterText(cursor.since(start), state), inside: undefined };
   }
-  if (inside?.kind === "block" && inside.closes(cursor))
-    return { ...state, inside: undefined, last: "", afterGap: false };
-  const block = inside ? undefined : cursor.attempt(() => blockOpenedAt(cursor));
-  if (block) return { ...state, inside: block };
-
-  const next = cursor.peek();
-  const run = RUNS[next];
-  if (run) cursor.run(run);
-  else cursor.at += 1;
-  if (next === "\n") return newLine(state);
-  if (next === "\r") return state;
-  return { ...state, inside: enclosureAfter(cursor.since(start), cursor, state), last: next, spoken };
-}
-
-/** True when the sentence that an envelope stands in goes on after it, as in "write <...> to call a tool". */
-export function sentenceGoesOn(cursor: Cursor, { last }: Surroundings): boolean {
-  if (/[.!?。]/.test(last)) return false;
-  return cursor.ahead(() => {
-    cursor.run(BLANKS);
-    const next = cursor.peek();
-    return /\p{Ll}/u.test(next) || (last !== "" && /[.,;)]/.test(next));
-  });
+  if (!inside) {
+    if (cursor.eat("<!--"))
+      return { ...afterMarkup(state), inside: { kind: "element", closes: (rest) => rest.eat("-->") } };
+    const tag = takeTag(cursor);
+    if (tag)
+      return {
+        ...(isMidSentence(state) && state.spaced ? state : afterMarkup(state)),
+        inside: openedByTag(tag, cursor, state),
+      };
+  }
+  if (takeRun(cursor) === "") cursor.at += 1;
+  const mark = cursor.since(start);
+  return { ...afterText(mark, state), inside: inside ?? openedByMark(mark, state) };
 }

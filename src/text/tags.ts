@@ -1,133 +1,160 @@
-import type { Cursor } from "./cursor.js";
+import { Cursor } from "./cursor.js";
 
-/** An XML tag or a special token. `<｜DSML｜tool_calls>`, `<minimax:tool_calls>` and `[TOOL_CALLS]` share one name. */
+/** An XML tag or a special token. */
 export interface Tag {
+  /** One name for every vendor's spelling: `<minimax:tool_call>`, `[TOOL_CALL]` and `<｜tool▁call▁begin｜>` share one. */
   readonly name: string;
+  /** The name as it was spelt. */
+  readonly written: string;
   readonly closing: boolean;
-  /** Written with bars, like `<|im_end|>`. */
-  readonly special: boolean;
+  /** `<element>`, `<|token|>` or `[BRACKET]`. */
+  readonly form: "element" | "token" | "bracket";
+  /** Closes itself, like `<br/>`. */
+  readonly empty: boolean;
   /** The `x` of `<function=x>` or `<invoke name="x">`, or "". */
   readonly label: string;
-  readonly attributes: string;
+  /** All but the label. */
+  readonly attributes: ReadonlyMap<string, string>;
+  /** Written `<function=x>`. */
+  readonly assigned: boolean;
 }
 
-const TAG_NAME = /[\w▁|｜:/?]{0,48}/y;
-const TOKEN_NAME = /[A-Z_/]{0,24}/y;
-const ATTRIBUTES = /[^<>\n]{0,300}/y;
-const UP_TO_TAG = /[^<[]*/y;
-const LABEL = /(?:^|\sname)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))/;
-const WITH_ATTRIBUTES = new Set([
-  "function",
-  "invoke",
-  "parameter",
-  "param",
-  "tool_call",
-  "function_call",
-  "tool_use",
-  "xml",
-]);
+export type TagTest = (tag: Tag) => boolean;
 
-const CALL_OPENERS = new Set([
-  "tool_call",
-  "tool_calls",
-  "toolcall",
-  "tool_use",
-  "tool_request",
-  "function_call",
-  "function_calls",
-  "functioncall",
-  "longcat_tool_call",
-  "tool_call_start",
-  "tool_call_begin",
-  "tool_calls_begin",
-  "tool_calls_section_begin",
-  "start_function_call",
-  "python_tag",
-  "python_start",
-  "action_start",
-  "start_action",
-  "tools_prefix",
-]);
+/** MiniMax M3 writes this token before each of its tags. */
+export const MINIMAX_PREFIX = "]<]minimax[>[";
 
-const CALL_ENDS = new Set([
-  "tool_call_end",
-  "tool_calls_end",
-  "tool_calls_section_end",
-  "end_function_call",
-  "end_tool_request",
-  "python_end",
-  "action_end",
-  "end_action",
-  "tools_suffix",
-  "call",
-  "eom_id",
-  "eom",
-  "eot_id",
-  "eot",
-  "im_end",
-  "end_of_turn",
-  "end_of_sentence",
-]);
+const TAG_NAME = /[\p{L}\p{N}_▁|｜:/?-]{0,48}/uy;
+const BRACKET_NAME = /[A-Z_/]{0,24}/y;
+const ATTRIBUTE_NAME = /[\w:-]{0,48}/y;
+const ASSIGNED = /[^<>\n{(]{0,200}/y;
+const UNQUOTED = /[^\s<>"']{0,200}/y;
+const QUOTED: Readonly<Record<string, RegExp>> = { '"': /[^"\n]{0,1000}/y, "'": /[^'\n]{0,1000}/y };
+const MAX_ATTRIBUTES = 32;
+const LABELS = ["", "name", "tool", "key"];
+const UP_TO_TAG = /[^<[\]◁]*/y;
+const STARTS = /^(?:start|begin)_(?:of_)?|_(?:start|begin|prefix)$/;
+const ENDS = /^end_(?:of_)?|_(?:end|suffix)$/;
 
-export const opensCalls = (tag: Tag): boolean => !tag.closing && CALL_OPENERS.has(tag.name);
-export const closesCalls = (tag: Tag): boolean => (tag.closing ? CALL_OPENERS : CALL_ENDS).has(tag.name);
 export const opens =
-  (...names: string[]) =>
-  (tag: Tag): boolean =>
+  (...names: string[]): TagTest =>
+  (tag) =>
     !tag.closing && names.includes(tag.name);
 export const closes =
-  (...names: string[]) =>
-  (tag: Tag): boolean =>
+  (...names: string[]): TagTest =>
+  (tag) =>
     tag.closing && names.includes(tag.name);
 
-function angleTag(cursor: Cursor): Tag | undefined {
-  let written = cursor.run(TAG_NAME).replaceAll("｜", "|");
-  // DeepSeek V4 also writes `<｜｜DSML｜｜ invoke>` and `<｜DSML｜calls>`.
-  if (/DSML\|+$/.test(written) && cursor.eat(" ")) written += cursor.run(TAG_NAME);
-  const name = written
+function tagOf(spelling: string, form: Tag["form"], attributes = new Map<string, string>()): Tag | undefined {
+  const written = spelling.replace(/\|+DSML\|+/, "").replace(/^[|/?]+|[|/?]+$/g, "");
+  if (!/^[\p{L}_][^/]*$/u.test(written)) return undefined;
+  const word = written
     .toLowerCase()
-    .replaceAll("▁", "_")
-    .replace(/\|calls$/, "|tool_calls")
-    .replace(/\|dsml\||[|/?]/g, "")
+    .replace(/[▁-]/g, "_")
+    // Hy3 puts its namespace last, as in `<tool_call:opensource>`.
+    .replace(/^((?:tool_|arg_|think)\w*):.*/, "$1")
     .replace(/^\w+:/, "");
-  const attributes = WITH_ATTRIBUTES.has(name) ? cursor.run(ATTRIBUTES) : "";
-  if (name === "" || !cursor.eat(">")) return undefined;
-  const label = LABEL.exec(attributes);
+  const labelKey = LABELS.find((key) => attributes.has(key));
   return {
-    name,
+    name: word.replace(STARTS, "").replace(ENDS, ""),
+    written,
     // Gemma closes `<|tool_call>` with `<tool_call|>`.
-    closing: /^\|?\/|^[^|]+\|$/.test(written),
-    special: /[|?]/.test(written),
-    label: label?.[1] ?? label?.[2] ?? label?.[3] ?? "",
-    attributes,
+    closing: /^\|*\/|^[^|]+\|$/.test(spelling) || ENDS.test(word),
+    form,
+    empty: /^\?|\/$/.test(spelling),
+    label: attributes.get(labelKey ?? "") ?? "",
+    attributes: new Map([...attributes].filter(([key]) => key !== labelKey)),
+    assigned: labelKey === "",
   };
 }
 
-function bracketToken(cursor: Cursor): Tag | undefined {
-  const written = cursor.run(TOKEN_NAME);
-  if (written === "" || !cursor.eat("]")) return undefined;
-  const name = written.replace("/", "").toLowerCase();
-  return { name, closing: written.startsWith("/"), special: false, label: "", attributes: "" };
+function attributeValue(cursor: Cursor): string | undefined {
+  const quote = cursor.peek();
+  const inside = QUOTED[quote];
+  if (!inside) return cursor.run(UNQUOTED);
+  cursor.at += 1;
+  const value = cursor.run(inside);
+  return cursor.eat(quote) ? value : undefined;
+}
+
+/** Stops at the first word with no value, so that prose such as `a <b or c` is soon known to be no tag. */
+function takeAttributes(cursor: Cursor): Map<string, string> | undefined {
+  const attributes = new Map<string, string>();
+  if (cursor.eat("="))
+    attributes.set(
+      "",
+      cursor
+        .run(ASSIGNED)
+        .trim()
+        .replace(/^["']|["']$/g, ""),
+    );
+  while (cursor.blanks() !== "" && attributes.size < MAX_ATTRIBUTES) {
+    const key = cursor.run(ATTRIBUTE_NAME);
+    if (key === "") break;
+    cursor.blanks();
+    if (!cursor.eat("=")) return attributes.set(key, "");
+    cursor.blanks();
+    const value = attributeValue(cursor);
+    if (value === undefined || attributes.has(key)) return undefined;
+    attributes.set(key, value);
+  }
+  return attributes;
+}
+
+function angleTag(cursor: Cursor): Tag | undefined {
+  let spelling = cursor.run(TAG_NAME).replaceAll("｜", "|");
+  // DeepSeek V4 also writes `<｜｜DSML｜｜ invoke>`.
+  if (/DSML\|+$/.test(spelling) && cursor.eat(" ")) spelling += cursor.run(TAG_NAME);
+  const attributes = /\p{L}/u.test(spelling) ? takeAttributes(cursor) : undefined;
+  if (cursor.eat("/") || cursor.eat("?")) spelling += "/";
+  return attributes && cursor.eat(">")
+    ? tagOf(spelling, spelling.includes("|") ? "token" : "element", attributes)
+    : undefined;
+}
+
+/** Kimi K3 builds each tag from tokens: `<|open|>call tool="x"<|sep|>` and `<|close|>call<|sep|>`. */
+function kimiTag(cursor: Cursor, slash: string): Tag | undefined {
+  const name = cursor.run(ATTRIBUTE_NAME);
+  const attributes = takeAttributes(cursor);
+  return attributes && cursor.eat("<|sep|>") ? tagOf(slash + name, "token", attributes) : undefined;
+}
+
+function enclosedName(cursor: Cursor, pattern: RegExp, end: string, form: Tag["form"]): Tag | undefined {
+  const spelling = cursor.run(pattern);
+  return cursor.eat(end) ? tagOf(spelling, form) : undefined;
+}
+
+function readTag(cursor: Cursor): Tag | undefined {
+  cursor.eat(MINIMAX_PREFIX);
+  if (cursor.eat("<|open|>")) return kimiTag(cursor, "");
+  if (cursor.eat("<|close|>")) return kimiTag(cursor, "/");
+  if (cursor.eat("<")) return angleTag(cursor);
+  if (cursor.eat("◁")) return enclosedName(cursor, TAG_NAME, "▷", "token");
+  return cursor.eat("[") ? enclosedName(cursor, BRACKET_NAME, "]", "bracket") : undefined;
 }
 
 /** Takes the tag at the cursor, if there is one and it is wanted. */
-export function takeTag(cursor: Cursor, wanted: (tag: Tag) => boolean = () => true): Tag | undefined {
+export function takeTag(cursor: Cursor, wanted: TagTest = () => true): Tag | undefined {
   return cursor.attempt(() => {
-    const tag = cursor.eat("<") ? angleTag(cursor) : cursor.eat("[") ? bracketToken(cursor) : undefined;
+    const tag = readTag(cursor);
     return tag && wanted(tag) ? tag : undefined;
   });
 }
 
 /** Like `takeTag`, after any white space. */
-export function nextTag(cursor: Cursor, wanted: (tag: Tag) => boolean): Tag | undefined {
+export function nextTag(cursor: Cursor, wanted: TagTest): Tag | undefined {
   return cursor.attempt(() => {
     cursor.space();
     return takeTag(cursor, wanted);
   });
 }
 
+/** Like `nextTag`, without moving. */
+export const tagFollows = (cursor: Cursor, wanted: TagTest): boolean =>
+  cursor.ahead(() => nextTag(cursor, wanted)) !== undefined;
+
 /** Moves past the first wanted tag, however far on, or else to the end. */
-export function seekTag(cursor: Cursor, wanted: (tag: Tag) => boolean): { tag: Tag; start: number } | undefined {
+export function seekTag(cursor: Cursor, wanted: TagTest): { tag: Tag; start: number } | undefined {
   for (cursor.run(UP_TO_TAG); !cursor.ended(); cursor.run(UP_TO_TAG)) {
     const start = cursor.at;
     const tag = takeTag(cursor, wanted);
@@ -137,21 +164,21 @@ export function seekTag(cursor: Cursor, wanted: (tag: Tag) => boolean): { tag: T
   return undefined;
 }
 
-/** Moves past the tag that closes the current element. Elements inside it are skipped whole, so none of them runs. */
-export function skipElement(cursor: Cursor, opener = opensCalls, closer = closesCalls): void {
+/** Moves to the tag that closes the current element. Elements inside it are skipped whole, so none of them runs. */
+export function skipElement(cursor: Cursor, opener: TagTest, closer: TagTest): void {
   for (let depth = 1; depth > 0; ) {
     const found = seekTag(cursor, (tag) => opener(tag) || closer(tag));
     if (!found) return;
     depth += opener(found.tag) ? 1 : -1;
+    if (depth === 0) cursor.at = found.start;
   }
 }
 
 /** True at the end of the text, and before a tag that the end has cut short. */
 export function endsHere(cursor: Cursor): boolean {
-  return cursor.ahead(() => {
-    cursor.space();
-    if (cursor.eat("<")) cursor.run(ATTRIBUTES);
-    else if (cursor.eat("[")) cursor.run(TOKEN_NAME);
-    return cursor.ended();
-  });
+  const rest = new Cursor(cursor.text, cursor.at);
+  rest.space();
+  const ends = !takeTag(rest) && rest.starved;
+  cursor.starved ||= rest.starved;
+  return ends;
 }

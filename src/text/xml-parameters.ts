@@ -1,121 +1,147 @@
+import type { KnownTool } from "../repair/types.js";
 import type { Cursor } from "./cursor.js";
 import type { Found, Reading } from "./dialect.js";
 import { objectText } from "./list.js";
-import { closesCalls, endsHere, nextTag, opensCalls, seekTag, skipElement, type Tag, takeTag } from "./tags.js";
-import { typedValue } from "./xml-value.js";
+import { closesCalls, endsCalls, endsTurn, opensCalls } from "./tag-kinds.js";
+import { endsHere, nextTag, seekTag, skipElement, type TagTest, tagFollows } from "./tags.js";
+import { typedValue, withoutCdata } from "./xml-value.js";
 
-const unpadded = (text: string): string =>
-  text.replace(/^\r?\n/, "").replace(text.startsWith("\r") ? /\r?\n$/ : /\n$/, "");
-/** A path on a line of its own is indented with its markup. */
-const withoutLayout = (path: string): string => (path.includes("\n") ? path.trim() : path);
+export type Member = [key: string, json: string];
 
-const ENDS_WITH_CLOSER = /<\/[^<>]*(calls?|invoke|function)>$/;
-
-export interface Parameter {
+interface Parameter {
   readonly key: string;
   /** Set where the markup says whether the value is text. */
   readonly isText?: boolean | undefined;
+  /** The vendor puts a line break on each side of a value. */
+  readonly padded?: boolean;
+  /** Other vendors write values raw, so there CDATA belongs to the value. */
+  readonly mayBeCdata?: boolean;
 }
 
 /** How one vendor writes a call's parameters as elements. */
 export interface Markup {
   /** Takes everything up to a parameter's value. */
   parameter(cursor: Cursor): Parameter | undefined;
-  opensParameter(tag: Tag): boolean;
-  closesValue(tag: Tag): boolean;
-  opensCall(tag: Tag): boolean;
-  closesCall(tag: Tag): boolean;
-  /** The vendor puts a line break on each side of a value. */
-  readonly padded: boolean;
+  readonly opensParameter: TagTest;
+  readonly closesValue: TagTest;
+  readonly opensCall: TagTest;
+  readonly closesCall: TagTest;
 }
 
-interface Value {
-  readonly text: string;
-  readonly doubled: boolean;
+const ENDS_WITH_CLOSER = /<\/[^<>]*(calls?|invoke|function)>$|<\|close\|>(call|tools)<\|sep\|>$/;
+const LAST_TAG = /<([^<>\n]{1,64})>?\s*$/;
+
+const unpadded = (text: string): string =>
+  text.replace(/^\r?\n/, "").replace(text.startsWith("\r") ? /\r?\n$/ : /\n$/, "");
+
+/**
+ * Deals with a last tag that may be a closer gone wrong, such as `</parameter1>`. Where the real closer is missing,
+ * one named after the key stands for it, and any other is in doubt unless the value opened it.
+ */
+function withoutStrayCloser(text: string, key: string, closed: boolean): string | undefined {
+  const last = LAST_TAG.exec(text);
+  const name = last?.[1]?.replace(/^\//, "");
+  if (!last || name === undefined) return text;
+  const before = text.slice(0, last.index);
+  const isCloser = name !== last[1];
+  if (isCloser && (before.includes(`<${name}>`) || before.includes(`<${name} `))) return text;
+  if (isCloser && name === key) return closed ? undefined : before;
+  return !closed || (isCloser && /^(param|arg_)/.test(name)) ? undefined : text;
 }
 
-/** Values are not escaped, so a closing tag ends one only if what follows continues the call. */
-function readValue(cursor: Cursor, markup: Markup, isUnusedField: (key: string) => boolean): Value | undefined {
+function endsEnvelope(cursor: Cursor): boolean {
+  return cursor.ahead(() => {
+    while (nextTag(cursor, closesCalls));
+    return endsHere(cursor) || tagFollows(cursor, (tag) => opensCalls(tag) || endsTurn(tag));
+  });
+}
+
+/** Values are not escaped, so a closing tag ends one only if what follows continues the call. Undefined if in doubt. */
+function takeValue(cursor: Cursor, markup: Markup, parameter: Parameter, isUnusedField: (key: string) => boolean) {
   const start = cursor.at;
-  const endsCall = (tag: Tag) => markup.closesCall(tag) || closesCalls(tag);
-  const isMarkup = (tag: Tag) =>
+  const endsCall: TagTest = (tag) => markup.closesCall(tag) || endsCalls(tag);
+  const isMarkup: TagTest = (tag) =>
     markup.opensParameter(tag) || markup.closesValue(tag) || markup.opensCall(tag) || endsCall(tag);
-  const goesOn = (wanted: (tag: Tag) => boolean) => endsHere(cursor) || cursor.ahead(() => nextTag(cursor, wanted));
+  const callGoesOn = () => endsHere(cursor) || tagFollows(cursor, (tag) => markup.opensParameter(tag) || endsCall(tag));
 
   let depth = 0;
-  let doubled = false;
+  let holdsCall = false;
+  let holdsField = false;
   for (let found = seekTag(cursor, isMarkup), first = true; found; found = seekTag(cursor, isMarkup), first = false) {
     const { tag, start: end } = found;
     if (markup.closesValue(tag)) {
-      // Two closing tags in a row are a stutter or the value's own ending, and nothing says which.
-      if (depth === 0 && cursor.ahead(() => nextTag(cursor, markup.closesValue))) doubled = true;
-      if (depth === 0 && goesOn((next) => markup.opensParameter(next) || endsCall(next))) {
-        return { text: cursor.text.slice(start, end), doubled };
-      }
+      // A closing tag that is written twice holds no value.
+      while (depth === 0 && nextTag(cursor, markup.closesValue));
+      if (depth === 0 && callGoesOn())
+        return holdsField ? undefined : withoutStrayCloser(cursor.text.slice(start, end), parameter.key, true);
       depth = Math.max(0, depth - 1);
       continue;
     }
     // Models forget the closing tag. That is certain only if the value holds no other markup.
     const closerForgotten =
       first &&
-      markup.padded &&
+      parameter.padded &&
       cursor.text.charAt(end - 1) === "\n" &&
-      (markup.opensParameter(tag) ? isUnusedField(tag.label) : markup.closesCall(tag) && endsEnvelope(cursor));
+      (markup.opensParameter(tag) ? isUnusedField(tag.label) : endsCall(tag) && !endsTurn(tag) && endsEnvelope(cursor));
     if (closerForgotten) {
       cursor.at = end;
-      return { text: cursor.text.slice(start, end), doubled };
+      return withoutStrayCloser(cursor.text.slice(start, end), parameter.key, false);
     }
-    if (markup.opensParameter(tag)) depth += 1;
+    holdsCall ||= markup.opensCall(tag);
+    if (!markup.opensParameter(tag)) continue;
+    holdsField ||= !holdsCall && (tag.label === "" || isUnusedField(tag.label));
+    depth += 1;
   }
   return undefined;
 }
 
-function endsEnvelope(cursor: Cursor): boolean {
-  return cursor.ahead(() => {
-    const closed = nextTag(cursor, closesCalls);
-    cursor.space();
-    return cursor.ended() || Boolean(closed && takeTag(cursor, opensCalls));
-  });
+/** Reads a row of parameter elements. Gives undefined if a value is in doubt or never ends. */
+export function takeParameters(cursor: Cursor, tool: KnownTool | undefined, markup: Markup): Member[] | undefined {
+  const members: Member[] = [];
+  const used = new Set<string>();
+  const isUnusedField = (key: string) => !used.has(key) && tool?.fields().declared.has(key) === true;
+  for (;;) {
+    const parameter = cursor.attempt(() => markup.parameter(cursor));
+    if (!parameter) return members;
+    const { key, isText, padded, mayBeCdata } = parameter;
+    used.add(key);
+    const written = takeValue(cursor, markup, parameter, isUnusedField);
+    if (written === undefined) return undefined;
+    const isPath = tool?.fields().paths.has(key);
+    const text = mayBeCdata ? withoutCdata(written) : padded && !isPath ? unpadded(written) : written;
+    if (text === undefined) return undefined;
+    members.push([key, isText ? JSON.stringify(text) : typedValue(tool, key, text, isText === false)]);
+  }
 }
 
 /** A value's closing tag after the call means that what closed the call was part of a value. */
 function endedEarly(cursor: Cursor, markup: Markup): boolean {
-  const isMarkup = (tag: Tag) => markup.closesValue(tag) || markup.opensParameter(tag) || markup.opensCall(tag);
+  const isMarkup: TagTest = (tag) => markup.closesValue(tag) || markup.opensParameter(tag) || markup.opensCall(tag);
   const next = cursor.ahead(() => seekTag(cursor, isMarkup));
   return next !== undefined && markup.closesValue(next.tag);
 }
 
-/** Reads a call's parameters and its closing tag. The cursor is just after the tool's name. */
-export function xmlParameters({ cursor, toolset }: Reading, name: string, markup: Markup): Found {
+/** Whether the call ends here. A tag that ends its whole envelope is left for the envelope. */
+export const takeCallCloser = (cursor: Cursor, closesCall: TagTest): boolean =>
+  tagFollows(cursor, endsCalls) || nextTag(cursor, closesCall) !== undefined;
+
+/** Reads a call's arguments with `takeMembers`, and then its closing tag. */
+export function xmlArguments(
+  { cursor, toolset }: Reading,
+  name: string,
+  markup: Markup,
+  takeMembers: (tool: KnownTool | undefined) => Member[] | undefined,
+): Found {
   const start = cursor.at;
-  const tool = toolset.find(name);
-  const members: [string, string][] = [];
-  let doubtful = false;
-  const used = new Set<string>();
-  const isUnusedField = (key: string) => !used.has(key) && tool?.fields().declared.has(key) === true;
-
-  for (;;) {
-    const parameter = cursor.attempt(() => markup.parameter(cursor));
-    if (!parameter) break;
-    const { key, isText } = parameter;
-    used.add(key);
-    const value = readValue(cursor, markup, isUnusedField);
-    if (!value) {
-      const text = cursor.since(start);
-      return { name, text, fault: ENDS_WITH_CLOSER.test(text.trimEnd().slice(-48)) ? "malformed" : "cut-off" };
-    }
-    doubtful ||= value.doubled;
-    const written = value.text;
-    const text = tool?.fields().paths.has(key) ? withoutLayout(written) : markup.padded ? unpadded(written) : written;
-    members.push([key, isText ? JSON.stringify(text) : typedValue(tool, key, text, isText === false)]);
-  }
-
+  const members = takeMembers(toolset.find(name));
   // Until a closing tag comes, more parameters might have followed.
-  if (cursor.ahead(() => nextTag(cursor, closesCalls)) || nextTag(cursor, markup.closesCall)) {
-    const text = doubtful || endedEarly(cursor, markup) ? undefined : objectText(members);
+  if (takeCallCloser(cursor, markup.closesCall)) {
+    const text = members && !endedEarly(cursor, markup) ? objectText(members) : undefined;
     return text === undefined ? { name, text: cursor.since(start), fault: "malformed" } : { name, text };
   }
-  const fault = endsHere(cursor) ? "cut-off" : "malformed";
   skipElement(cursor, markup.opensCall, markup.closesCall);
-  return { name, text: cursor.since(start), fault };
+  const text = cursor.since(start);
+  const isCutOff = cursor.ended() && !ENDS_WITH_CLOSER.test(text.trimEnd().slice(-48));
+  takeCallCloser(cursor, markup.closesCall);
+  return { name, text, fault: isCutOff ? "cut-off" : "malformed" };
 }

@@ -12,17 +12,30 @@ const KINDS_BY_FIRST_CHARACTER: Readonly<Record<string, readonly Kind[]>> = {
   n: ["null"],
 };
 
+const CDATA_START = "<![CDATA[";
+const CDATA_END = "]]>";
+
 function asJson(text: string): string | undefined {
   const trimmed = text.trim();
   const scan = scanValue(trimmed);
   return scan.ok && scan.end === trimmed.length ? writeExact(scan.value) : undefined;
 }
 
+/** Opens a value that is one CDATA section. Undefined if it only begins with one. */
+export function withoutCdata(text: string): string | undefined {
+  const trimmed = text.trim();
+  if (!trimmed.startsWith(CDATA_START)) return text;
+  const end = trimmed.indexOf(CDATA_END);
+  return end === trimmed.length - CDATA_END.length ? trimmed.slice(CDATA_START.length, end) : undefined;
+}
+
 /**
  * The JSON of a parameter that was written without quotes. The schema says whether `404` is text or a number.
  * When in doubt it stays text, which loses nothing and which the judge can still convert.
  */
-export function typedValue(tool: KnownTool | undefined, key: string, text: string, saidToBeJson: boolean): string {
+export function typedValue(tool: KnownTool | undefined, key: string, sent: string, saidToBeJson: boolean): string {
+  // A path on a line of its own is indented with its markup.
+  const text = tool?.fields().paths.has(key) && sent.includes("\n") ? sent.trim() : sent;
   const kinds = tool?.kindsOf(key);
   const mayBeJson = kinds ? kinds.size > 1 || !kinds.has("string") : saidToBeJson || tool?.fields().declared.has(key);
   const json = mayBeJson ? asJson(text) : undefined;

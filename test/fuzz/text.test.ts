@@ -50,6 +50,15 @@ const WORDS = [
   "</think>",
   "<tool_call>",
   "</tool_call>",
+  "<tool_response>",
+  "<|im_end|>",
+  "<|im_start|>",
+  "user",
+  "<b>",
+  "</b>",
+  "?",
+  ":",
+  "f",
   "<!--",
   "-->",
   "sync",
@@ -110,14 +119,15 @@ describe("calls written as text", () => {
     });
   });
 
-  it("give the same result however the stream is split, and change no reply that has none", () => {
+  it("give the same result however the stream is split, and lose none of it", () => {
     const sizes = fc.array(fc.integer({ min: 1, max: 20 }), { minLength: 1, maxLength: 4 });
     holds(soup, sizes, fc.constantFrom(undefined, "fenced"), (pieces, split, variant) => {
       const text = pieces.join("");
       const whole = extractCalls(toolset, text, undefined, { variant });
       expect(streamed(text, split, variant)).toEqual(whole);
       expect(streamed(text, [1], variant)).toEqual(whole);
-      if (whole.calls.length === 0) expect(whole.prose).toBe(text);
+      expect(whole.prose + whole.text).toBe(text);
+      expect(whole.text === "").toBe(whole.calls.length === 0);
     });
   });
 

@@ -25,7 +25,15 @@ function check(title, table) {
 check(
   "a vendor's envelope",
   Object.entries(envelopes).flatMap(([vendor, write]) => [
-    [`${vendor}: is read between lines of prose`, `One moment.\n${written(write, search)}\nBack soon.`, [search]],
+    [`${vendor}: is read after prose`, `One moment.\n${written(write, search)}\n`, [search]],
+    [`${vendor}: is not run before prose`, `${written(write, search)}\nShall I?`, []],
+    [`${vendor}: is not run inside an element`, `<page>\n${written(write, search)}\n</page>`, []],
+    [`${vendor}: ends at an end token`, `${written(write, open)}<|eot_id|>${written(write, search)}`, [open]],
+    [
+      `${vendor}: ends at an invented result`,
+      `${written(write, open)}\n<tool_response>\n2024\n</tool_response>\n${written(write, search)}`,
+      [open],
+    ],
     [
       `${vendor}: is read in a row`,
       [open, sync, search].map((one) => written(write, one)).join("\n"),
@@ -63,26 +71,55 @@ check("quoted text", [
   ["a fence that is never closed", `For instance:\n\`\`\`xml\n${hermes}`, []],
   ["a fence before prose", `\`\`\`xml\n${hermes}\n\`\`\`\nThat is the format.`, []],
   ["the middle of a sentence", `Models write ${hermes} when they want a note.`, []],
-  ...["The file contains:\n\n", "For example:\n", "Do NOT run this:\n", "A call looks like this: "].map((leadIn) => [
-    `what follows "${leadIn.trim()}"`,
-    `${leadIn}${hermes}\n${hermes}\n\nThat is all.`,
-    [],
-  ]),
-  ["a call that is announced", `Let me see what the file contains:\n${hermes}\nOne moment.`, [open]],
-  [
-    "a call after an example in the open",
-    `For example:\n${written(envelopes.hermes, sync)}\nNow yours.\n${hermes}`,
-    [open],
-  ],
+  ...["Je vais écrire ", "削除するには", "Например, ", "- ", "See (", "Shall I?\n", "**実行しますか？**\n\n"].map(
+    (before) => [`what follows "${before.trim()}"`, `${before}${hermes}`, []],
+  ),
+  ...[
+    'It says: "Hi,\n\n',
+    "Es heißt „Hallo.\n",
+    "「はい。\n\n",
+    '<mail from="a">\n',
+    "It has: <log>\n",
+    "<pre>",
+    "    ",
+  ].map((opener) => [`what ${JSON.stringify(opener)} leaves open`, `${opener}${hermes}`, []]),
+  ...[
+    "The example file contains:\n",
+    "ファイルを開きます。",
+    "Opening 📂 ",
+    "It returns Vec<T>.\n",
+    "<br>\n",
+    "<b>Now</b>\n",
+    'A lone " mark.\n\n',
+    "[INFO] <https://a.example>\n",
+  ].map((before) => [`a call after ${JSON.stringify(before)}`, `${before}${hermes}`, [open]]),
+  ["a vendor's token straight after a word", `Let me look${written(envelopes.mistral, open)}`, [open]],
+  ["a call after a mention of one", `Models write ${written(envelopes["glm 4.7"], sync)} to sync.\n${hermes}`, [open]],
   ["an HTML comment", `Hello <!-- ${hermes} -->`, []],
   ["an echoed tool result", `<tool_response>\n${hermes}\n</tool_response>`, []],
-  ["a fence that is the whole reply is a call", `\`\`\`xml\n${hermes}\n\`\`\``, [open]],
+  ["a fence that is the whole reply", `\`\`\`xml\n${hermes}\n\`\`\``, []],
   ["a call after a fenced example", `Not this:\n\`\`\`\n${written(envelopes.hermes, sync)}\n\`\`\`\n${hermes}`, [open]],
   ["a call after an unquoted mention", `I use <tool_call> and </tool_call> tags.\n${hermes}`, [open]],
-  ["a call after apostrophes and inches", `It's the 5" one, isn't it?${hermes}`, [open]],
+  ["a call after apostrophes and inches", `It's the 5" one, isn't it!${hermes}`, [open]],
+]);
+
+check("the end of the turn", [
+  ["a new turn", `${hermes}\n<|im_start|>user\nAgain.\n<|im_start|>assistant\n${hermes}`, [open]],
+  ["a new turn that thinks", `${hermes}<|im_end|><|im_start|>assistant\n<think>\nSo.\n</think>\n${hermes}`, [open]],
+  ["a result after a call with no envelope", "sync()\n[TOOL_RESULT]done[END_TOOL_RESULT]\nsync()", [sync]],
+  ["a result before any call", `<tool_result>a.md</tool_result>\n${hermes}`, []],
+  ["a user's turn before any call", `Done.\n<|start_header_id|>user<|end_header_id|>\n${hermes}`, []],
+  ["the model's own header", `<|start_header_id|>assistant<|end_header_id|>\n\n${hermes}`, [open]],
+  ["a result in plain words", `${hermes}\nErgebnis: 2024\n${written(envelopes.hermes, search)}`, []],
+  ["a transcript that is shown", `It goes:\n${hermes}\n<tool_response>a</tool_response>\nThat is all.`, []],
+  ["an announced call and its end token", `Opening it:\n${hermes}<|im_end|>`, [open]],
 ]);
 
 check("thinking", [
+  ...["[/THINK]", "</seed:think>", "<|END_THINKING|>", "◁/think▷", "<channel|>", "<|close|>think<|sep|>"].map(
+    (closer) => [`that only ${closer} shows`, `Perhaps\n${written(envelopes.hermes, sync)}${closer}${hermes}`, [open]],
+  ),
+  ["that imagines a result", `${hermes}\n<tool_response>a</tool_response>\nNo.</think>Not needed.`, []],
   ["with a stray quotation mark", `${written(envelopes.hermes, sync)}\nOr "not\n</think>\n${hermes}`, [open]],
   ["that never ends", `<think>Perhaps\n${hermes}`, []],
   ["that the chat template opened", `Perhaps\n${written(envelopes.hermes, sync)}\nNo.\n</think>\n${hermes}`, [open]],
@@ -128,11 +165,34 @@ check("an XML parameter", [
     '<invoke name="find_notes"><parameter name="text">a</text><parameter name="exact">true</parameter></invoke>',
     [],
   ],
+  ...[
+    ["may be closed twice", "b\n</parameter>\n</parameter>", saved("b")],
+    ["may be closed by its key", "b\n</body>", saved("b")],
+    ["keeps an element named like its key", "<body>b</body>", saved("<body>b</body>")],
+    ["keeps a closing tag of its own", "</div>\n</parameter>", saved("</div>")],
+    ["keeps CDATA where values are raw", "<![CDATA[b]]>\n</parameter>", saved("<![CDATA[b]]>")],
+    ...["</parameter1>", "</parameter", "<parameter>", "</body>\n</parameter>"].map((closer) => [
+      `never holds ${JSON.stringify(closer)}`,
+      `b\n${closer}`,
+      [],
+    ]),
+  ].map(([title, rest, calls]) => [
+    title,
+    qwen(`<parameter=path>\na.md\n</parameter>\n<parameter=body>\n${rest}`),
+    calls,
+  ]),
   [
-    "is in doubt with two closers",
-    qwen("<parameter=path>\na\n</parameter>\n<parameter=body>\nb\n</parameter>\n</parameter>"),
+    "may end with its envelope",
+    "<tool_call>\n<function=open_note>\n<parameter=path>\na\n</tool_call>",
+    [call("open_note", { path: "a" })],
+  ],
+  [
+    "never holds another",
+    '<invoke name="open_note"><parameter name="path">a<parameter name="lines">2</parameter></parameter></invoke>',
     [],
   ],
+  ["may be named after its key", '<invoke name="open_note"><path>plan.md</path><lines>20</lines></invoke>', [open]],
+  ["may be an attribute", '<invoke name="open_note" path="plan.md" lines="20"/>', [open]],
   [
     "is never cut at closers of its own",
     envelopes.qwen("save_note", saved("a\n</parameter>\n</function>\nb")[0].arguments),
@@ -166,6 +226,25 @@ check("no value is invented or lost", [
   ],
   ["a stray closer", '<tool_call>{"name":"sync","arguments":{}}}</tool_call>', [sync]],
   ["a tool's definition", JSON.stringify({ name: "sync", description: "Syncs.", parameters: {} }), []],
+  ...["", "<tool_call>", "<tools>"].map((opener) => [
+    `a tool's schema after "${opener}"`,
+    opener + JSON.stringify({ name: "sync", parameters: { type: "object", properties: {} } }),
+    [],
+  ]),
+  ["an attribute that is no field", '<invoke name="sync" only="a"/>', []],
+  ["an attribute of the wrapper", '<tool_call only="a">{"name":"sync","arguments":{}}</tool_call>', []],
+  [
+    "a value in an attribute",
+    '<invoke name="find_notes" text="a"><parameter name="folder" value="b"></parameter></invoke>',
+    [],
+  ],
+  ["words inside the envelope", '<tool_call>{"name":"sync","arguments":{}} only a</tool_call>', []],
+  [
+    "an id that a host rewrote",
+    written(envelopes.kimi, open).replace("functions.open_note:3", "functions_open_note_3"),
+    [open],
+  ],
+  ["a call in an element that may mean one", `<tools>\n${JSON.stringify(open)}\n</tools>`, [open]],
   ["data that names a tool", '{"name": "sync"}', []],
   ["a broken call's sibling", `<tool_call>{"name": "sync", "arguments": {oops}}</tool_call>\n${hermes}`, [open]],
   ["a cut-off call's sibling", `${hermes}\n<tool_call>{"name": "save_note", "arguments": {"path": "a`, [open]],

@@ -15,16 +15,31 @@ const gemmaCall = (name, args, mark) =>
   `call:${name}{${each(args, (key, value) => `${key}:${delimited(mark)(value)}`, ",")}}`;
 const qwenCall = (name, args) =>
   `<function=${name}>\n${each(args, (key, value) => `<parameter=${key}>\n${plain(value)}\n</parameter>\n`)}</function>`;
-const invoke = (name, args) =>
-  `<invoke name="${name}">\n${each(args, (key, value) => `<parameter name="${key}">${plain(value)}</parameter>\n`)}</invoke>`;
+const invoke = (name, args, prefix = "") =>
+  `<${prefix}invoke name="${name}">\n${each(args, (key, value) => `<${prefix}parameter name="${key}">${plain(value)}</${prefix}parameter>\n`)}</${prefix}invoke>`;
 const dsml = (mark) => (name, args) => {
   const parameter = (key, value) =>
     `<${mark}parameter name="${key}" string="${typeof value === "string"}">${plain(value)}</${mark}parameter>\n`;
   return `<${mark}tool_calls>\n<${mark}invoke name="${name}">\n${each(args, parameter)}</${mark}invoke>\n</${mark}tool_calls>`;
 };
 const deepseek = (body) => `<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>${body}<｜tool▁call▁end｜><｜tool▁calls▁end｜>`;
-const glmPairs = (args, gap) =>
-  each(args, (key, value) => `<arg_key>${key}</arg_key>${gap}<arg_value>${plain(value)}</arg_value>${gap}`);
+const glmPairs = (args, gap, suffix = "") =>
+  each(
+    args,
+    (key, value) =>
+      `<arg_key${suffix}>${key}</arg_key${suffix}>${gap}<arg_value${suffix}>${plain(value)}</arg_value${suffix}>${gap}`,
+  );
+const kimiElement = (name, attributes, body) => `<|open|>${name}${attributes}<|sep|>${body}<|close|>${name}<|sep|>`;
+const kimiArgument = (key, value) =>
+  kimiElement("argument", ` key="${key}" type="${Array.isArray(value) ? "array" : typeof value}"`, plain(value));
+const kimiCall = (name, body) => kimiElement("tools", "", kimiElement("call", ` tool="${name}" index="1"`, body));
+const minimaxElement = (name, body, attributes = "") =>
+  `]<]minimax[>[<${name}${attributes}>${body}]<]minimax[>[</${name}>`;
+const minimaxValue = (value) => {
+  if (Array.isArray(value)) return value.map((item) => minimaxElement("item", minimaxValue(item))).join("");
+  return typeof value === "object" ? each(value, (key, item) => minimaxElement(key, minimaxValue(item))) : plain(value);
+};
+const cdata = (text) => (/[<\n]/.test(text) ? `<![CDATA[${text}]]>` : text);
 
 /** How each vendor writes one call inside its envelope. */
 export const envelopes = {
@@ -40,6 +55,27 @@ export const envelopes = {
   cohere: (name, args) =>
     `<|START_ACTION|>${json([{ tool_call_id: "0", tool_name: name, parameters: args }])}<|END_ACTION|>`,
   "lm studio": (name, args) => `[TOOL_REQUEST]\n${json({ name, arguments: args })}\n[END_TOOL_REQUEST]`,
+  "internlm, spaced": (name, args) => `<|action_start|> <|plugin|>\n${json({ name, parameters: args })}<|action_end|>`,
+  apertus: (name, args) => `<|tools_prefix|>${json([{ [name]: args }])}<|tools_suffix|>`,
+  phi: (name, args) => `functools${json([{ name, arguments: args }])}`,
+  gigachat: (name, args) => `<|message_sep|>\n\nfunction call<|role_sep|>\n${json({ name, arguments: args })}`,
+  "kimi k3": (name, args) => kimiCall(name, each(args, kimiArgument)),
+  "kimi k3, json": (name, args) => kimiCall(name, kimiElement("json", ' type="object"', json(args))),
+  "minimax m3": (name, args) =>
+    minimaxElement("tool_call", minimaxElement("invoke", minimaxValue(args), ` name="${name}"`)),
+  minicpm: (name, args) =>
+    `<tool_call><function name="${name}">${each(args, (key, value) => `<param name="${key}">${cdata(plain(value))}</param>`)}</function></tool_call>`,
+  step3: (name, args) =>
+    `<｜tool_calls_begin｜>\n<｜tool_call_begin｜>function<｜tool_sep｜>${invoke(name, args, "steptml:")}<｜tool_call_end｜>\n<｜tool_calls_end｜>`,
+  hy3: (name, args) =>
+    `<tool_calls:opensource>\n<tool_call:opensource>${name}<tool_sep:opensource>\n${glmPairs(args, "\n", ":opensource")}</tool_call:opensource>\n</tool_calls:opensource>`,
+  "name in an element": (name, args) => `<tool_call>\n<function>${name}</function>\n${json(args)}\n</tool_call>`,
+  "name and arguments in elements": (name, args) =>
+    `<tool_use><name>${name}</name><input>${json(args)}</input></tool_use>`,
+  "name in the opening tag": (name, args) => `<tool_call name="${name}">${json(args)}</tool_call>`,
+  "llama function, no bracket": (name, args) => `<function=${name}${json(args)}</function>`,
+  "gemma, parentheses": (name, args) =>
+    `<|tool_call>call:${name}(${each(args, (key, value) => `${key}=${delimited('<|"|>')(value)}`, ", ")})<tool_call|>`,
   qwen: (name, args) => `<tool_call>\n${qwenCall(name, args)}\n</tool_call>`,
   "qwen, no wrapper": qwenCall,
   seed: (name, args) => `<seed:tool_call>\n${qwenCall(name, args)}\n</seed:tool_call>`,
@@ -58,20 +94,19 @@ export const envelopes = {
   "mistral, with an id": (name, args) => `[TOOL_CALLS]${name}[CALL_ID]a1B2c3D4e[ARGS]${json(args)}`,
   "mistral, no ARGS": (name, args) => `[TOOL_CALLS]${name}${json(args)}`,
   "mistral list": (name, args) => `[TOOL_CALLS] ${json([{ name, arguments: args, id: "a1B2c3D4e" }])}`,
-  llama: (name, args) => `<|python_tag|>${json({ type: "function", name, parameters: args })}<|eom_id|>`,
+  llama: (name, args) => `<|python_tag|>${json({ type: "function", name, parameters: args })}`,
   "llama function": (name, args) => `<function=${name}>${json(args)}</function>`,
-  "llama built-in": (name, args) => `<|python_tag|>${pythonCall(`${name}.call`, args)}<|eom_id|>`,
+  "llama built-in": (name, args) => `<|python_tag|>${pythonCall(`${name}.call`, args)}`,
   "llama 4": (name, args) => `<|python_start|>[${pythonCall(name, args)}]<|python_end|>`,
   lfm2: (name, args) => `<|tool_call_start|>[${pythonCall(name, args)}]<|tool_call_end|>`,
   olmo: (name, args) => `<function_calls>${pythonCall(name, args)}</function_calls>`,
   gemma: (name, args) => `<|tool_call>${gemmaCall(name, args, '<|"|>')}<tool_call|>`,
   functiongemma: (name, args) => `<start_function_call>${gemmaCall(name, args, "<escape>")}<end_function_call>`,
   harmony: (name, args) =>
-    `<|start|>assistant<|channel|>commentary to=functions.${name} <|constrain|>json<|message|>${json(args)}<|call|>`,
+    `<|start|>assistant<|channel|>commentary to=functions.${name} <|constrain|>json<|message|>${json(args)}`,
   "harmony, recipient first": (name, args) =>
-    `<|start|>assistant to=functions.${name}<|channel|>commentary json<|message|>${json(args)}<|call|>`,
-  "harmony, analysis channel": (name, args) =>
-    `<|channel|>analysis to=functions.${name} code<|message|>${json(args)}<|call|>`,
+    `<|start|>assistant to=functions.${name}<|channel|>commentary json<|message|>${json(args)}`,
+  "harmony, analysis channel": (name, args) => `<|channel|>analysis to=functions.${name} code<|message|>${json(args)}`,
 };
 
 /** Forms with no envelope, which count only as a whole reply. */
@@ -80,8 +115,8 @@ export const bareForms = {
   "fenced list": (name, args) => `\`\`\`json\n${json([{ name, arguments: args }], null, 2)}\n\`\`\``,
   "openai message": (name, args) =>
     json({ tool_calls: [{ id: "c1", type: "function", function: { name, arguments: json(args) } }] }),
-  "leaked tokens": (name, args) => `<|im_start|>\n${json({ name, arguments: args })}\n<|im_end|>`,
-  phi: (name, args) => `functools${json([{ name, arguments: args }])}`,
+  "leaked tokens": (name, args) => `<|im_start|>\n${json({ name, arguments: args })}\n<|im_start|>`,
+  "llama function, no opener": (name, args) => `${name}${json(args)}</function>`,
   "name on its own line": (name, args) => `${name}\n${json(args)}`,
   python: pythonCall,
   "python list": (name, args) => `[${pythonCall(name, args)}]`,

@@ -1,6 +1,7 @@
 import type { Dialect } from "../dialect.js";
-import { closes, closesCalls, endsHere, nextTag, opens, opensCalls } from "../tags.js";
-import { type Markup, xmlParameters } from "../xml-parameters.js";
+import { endsCalls, opensCalls } from "../tag-kinds.js";
+import { closes, endsHere, nextTag, opens, tagFollows } from "../tags.js";
+import { type Markup, takeParameters, xmlArguments } from "../xml-parameters.js";
 
 const KEY = /[^<\n]{0,200}/y;
 const opensKey = opens("arg_key", "longcat_arg_key");
@@ -16,17 +17,17 @@ const markup: Markup = {
   opensParameter: opensKey,
   closesValue: closes("arg_value", "longcat_arg_value"),
   opensCall: opensCalls,
-  closesCall: closesCalls,
-  padded: false,
+  closesCall: endsCalls,
 };
 
-/** `NAME<arg_key>KEY</arg_key><arg_value>VALUE</arg_value>`, or the name alone. */
+/** `NAME<arg_key>KEY</arg_key><arg_value>VALUE</arg_value>`, or the name alone. Hy3 adds `<tool_sep>` after the name. */
 export const glm: Dialect = (reading) => {
   const { cursor } = reading;
   const name = cursor.name();
   if (!/[\p{L}\p{N}]/u.test(name)) return undefined;
-  const follows = cursor.ahead(() => nextTag(cursor, (tag) => opensKey(tag) || closesCalls(tag)));
+  nextTag(cursor, opens("tool_sep"));
+  const follows = tagFollows(cursor, (tag) => opensKey(tag) || endsCalls(tag));
   return follows || (endsHere(cursor) && reading.toolset.find(name))
-    ? [xmlParameters(reading, name, markup)]
+    ? [xmlArguments(reading, name, markup, (tool) => takeParameters(cursor, tool, markup))]
     : undefined;
 };

@@ -1,20 +1,20 @@
 import type { Cursor } from "../cursor.js";
 import { type Dialect, stuck } from "../dialect.js";
 import { jsonArguments } from "../json-arguments.js";
-import { closesCalls, endsHere, nextTag, opens, type Tag, takeTag } from "../tags.js";
+import { endsCalls } from "../tag-kinds.js";
+import { endsHere, nextTag, opens, type Tag, takeTag } from "../tags.js";
 
 const HEADER_WORDS = ["assistant", "commentary", "analysis", "json", "code"];
 const MAX_HEADER_PARTS = 12;
-const BLANKS = /[ \t]*/y;
 
-const isHeaderToken = (tag: Tag) => tag.special && opens("start", "channel", "constrain")(tag);
-const endsMessage = (tag: Tag) => closesCalls(tag) || opens("end", "return")(tag);
+const isHeaderToken = (tag: Tag) => tag.form === "token" && opens("start", "channel", "constrain")(tag);
+const endsMessage = (tag: Tag) => endsCalls(tag) || opens("end")(tag);
 
 /** The recipient may come before or after the channel. A server that strips special tokens leaves only the words. */
 function recipientIn(cursor: Cursor): string {
   let recipient = "";
   for (let parts = 0; parts < MAX_HEADER_PARTS; parts += 1) {
-    cursor.run(BLANKS);
+    cursor.blanks();
     if (cursor.eat("to=")) recipient = cursor.name();
     else if (!takeTag(cursor, isHeaderToken) && !HEADER_WORDS.some((word) => cursor.eat(word))) break;
   }
@@ -33,6 +33,6 @@ export const harmony: Dialect = ({ cursor, bare }) => {
     return endsHere(cursor) ? [{ ...stuck(cursor, name, start), fault: "cut-off" }] : undefined;
   }
   const found = jsonArguments(cursor, name, endsMessage);
-  if (!found.fault) nextTag(cursor, opens("end", "return"));
+  if (!found.fault) nextTag(cursor, opens("end"));
   return [found];
 };

@@ -1,12 +1,18 @@
 import { isRecord } from "../../../registry/index.js";
 import { writeExact } from "../../repair/syntax/exact-json.js";
-import { type Dialect, type Found, NO_NAME, type Reading, stuck } from "../dialect.js";
+import {
+  ARGUMENT_KEYS,
+  type Dialect,
+  type Found,
+  LABEL_KEYS,
+  NAME_KEYS,
+  NO_NAME,
+  type Reading,
+  stuck,
+} from "../dialect.js";
 import { oneOrList } from "../list.js";
 
-const NAME_KEYS = ["name", "tool_name", "tool", "function", "function_name", "recipient_name", "action"];
-const ARGUMENT_KEYS = ["arguments", "parameters", "args", "params", "input", "tool_input", "action_input"];
 const WRAPPER_KEYS = ["tool_calls", "tool_call", "function_call", "function", "tool_uses"];
-const LABEL_KEYS = ["id", "type", "index", "call_id", "tool_call_id"];
 const FIRST_KEYS = new Set([...NAME_KEYS, ...ARGUMENT_KEYS, ...WRAPPER_KEYS, ...LABEL_KEYS]);
 const CALL_TYPE = /^(function|tool)(_call|_use)?$/;
 
@@ -16,28 +22,52 @@ const WRITTEN_ARGUMENTS = new RegExp(`\\b(?:${ARGUMENT_KEYS.join("|")})["']?\\s*
 
 const argumentText = (value: unknown) => (typeof value === "string" ? value : writeExact(value ?? {}));
 
+/** Whether this describes a tool, with a schema where a call has values. */
+function isDefinition(object: Record<string, unknown>, isField: (key: string) => boolean): boolean {
+  const isSchema = (value: unknown) =>
+    isRecord(value) &&
+    (isRecord(value.properties)
+      ? !isField("properties") && Object.values(value.properties).every(isRecord)
+      : value.type === "object" && !isField("type"));
+  const described =
+    Object.hasOwn(object, "description") && !isField("description") && !Object.hasOwn(object, "arguments");
+  return described || Object.entries(object).some(([key, value]) => !isField(key) && isSchema(value));
+}
+
 function callIn(object: Record<string, unknown>, { toolset, bare }: Reading): Found | undefined {
   const nameKey = NAME_KEYS.find((key) => typeof object[key] === "string");
   if (nameKey === undefined) return undefined;
   const name = String(object[nameKey]);
-  const members = Object.entries(object).filter(([key]) => key !== nameKey);
+  const declared = toolset.find(name)?.fields().declared;
+  const isField = (key: string) => declared?.has(key) === true;
+  const unreadable = () => (bare ? undefined : { name, text: writeExact(object), fault: "malformed" as const });
+  if (isDefinition(object, isField)) return unreadable();
+
   const argumentKey = ARGUMENT_KEYS.find((key) => Object.hasOwn(object, key));
-  const others = members.filter(([key]) => key !== argumentKey && !LABEL_KEYS.includes(key));
-  if (argumentKey !== undefined && others.length === 0) {
-    const value = object[argumentKey];
-    // `{"name": "run", "args": ["-l"]}` may be a flat call to a tool with a field of that name.
-    const isField =
-      !isRecord(value) && argumentKey !== "arguments" && toolset.find(name)?.fields().declared.has(argumentKey);
-    if (!isField) return { name, text: argumentText(value) };
-  }
-  // With no envelope, an object with other keys is data or a tool's definition.
-  if (bare) return undefined;
-  // Fields written beside the name or beside the arguments all go to the judge, which merges or bounces them.
+  const sent = argumentKey === undefined ? undefined : object[argumentKey];
   const isLabel = ([key, value]: [string, unknown]) =>
     key === "type"
       ? typeof value === "string" && CALL_TYPE.test(value)
-      : LABEL_KEYS.includes(key) && (argumentKey !== undefined || !toolset.find(name)?.fields().declared.has(key));
-  return { name, text: writeExact(Object.fromEntries(members.filter((member) => !isLabel(member)))) };
+      : LABEL_KEYS.includes(key) && (argumentKey !== undefined || !isField(key));
+  const entries = Object.entries(object).filter(([key]) => key !== nameKey);
+  // An `id` beside arguments that lack the tool's own `id` may be either.
+  const mayBeField = (key: string) => key !== "type" && isField(key) && isRecord(sent) && !Object.hasOwn(sent, key);
+  if (entries.some((entry) => isLabel(entry) && mayBeField(entry[0]))) return unreadable();
+
+  const members = entries.filter((entry) => !isLabel(entry));
+  // `{"name": "run", "args": ["-l"]}` may be a flat call to a tool with a field of that name.
+  const isFlat = argumentKey === undefined || (!isRecord(sent) && argumentKey !== "arguments" && isField(argumentKey));
+  if (!isFlat && members.length === 1) return { name, text: argumentText(sent) };
+  // With no envelope, an object with other keys is data. In one, they all go to the judge, which merges or bounces them.
+  return bare ? undefined : { name, text: writeExact(Object.fromEntries(members)) };
+}
+
+/** Apertus writes `{NAME: {...}}`. */
+function keyedByName(object: Record<string, unknown>): Found | undefined {
+  const [[name, sent] = [], ...others] = Object.entries(object);
+  return name && others.length === 0 && !FIRST_KEYS.has(name) && isRecord(sent)
+    ? { name, text: writeExact(sent) }
+    : undefined;
 }
 
 /** Looks through `{"tool_calls": [...]}`, `{"type": "function", "function": {...}}` and their kin. */
@@ -51,7 +81,7 @@ function callsIn(value: unknown, reading: Reading): Found[] | undefined {
   if (only && others.length === 0 && WRAPPER_KEYS.includes(only) && typeof value[only] === "object") {
     return callsIn(value[only], reading);
   }
-  const call = callIn(value, reading);
+  const call = callIn(value, reading) ?? (reading.bare ? undefined : keyedByName(value));
   return call && [call];
 }
 

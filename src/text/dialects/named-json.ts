@@ -7,6 +7,8 @@ export const namedJson: Dialect = (reading) => {
   const { cursor } = reading;
   const name = toolName(reading);
   if (name === "") return undefined;
+  // What is left of Llama's `<function=NAME>` when a server strips its start.
+  cursor.eat(">");
   cursor.space();
   return cursor.peek() === "{" ? [jsonArguments(cursor, name)] : undefined;
 };

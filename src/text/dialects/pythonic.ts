@@ -18,13 +18,14 @@ function argument({ cursor, toolset }: Reading, name: string): [string, string][
   }
   const key = cursor.name();
   cursor.space();
-  if (key === "" || !cursor.eat("=")) return undefined;
+  if (key === "" || !(cursor.eat("=") || cursor.eat(":"))) return undefined;
   cursor.space();
   const scan = cursor.value();
   return scan.ok ? [[key, writeExact(scan.value)]] : undefined;
 }
 
-function argumentList(reading: Reading, name: string, start: number): Found {
+/** The cursor is just after the opening parenthesis. */
+export function argumentList(reading: Reading, name: string, start: number): Found {
   const { cursor } = reading;
   const members: [string, string][] = [];
   for (cursor.space(); !cursor.eat(")"); cursor.space()) {
