@@ -31,7 +31,7 @@ const settings = {
   lineLimit: 200,
   metafile: true,
   // Optional peers, and what only the command loads.
-  external: ["redis", "@opentelemetry/api", "commander", "hono", "@hono/node-server"],
+  external: ["redis", "@opentelemetry/api", "commander", "jsonc-parser", "hono", "@hono/node-server"],
 } satisfies BuildOptions;
 
 // Built together, the command's many lazy imports would cut the library into dozens of files, each a cost at import.
@@ -45,6 +45,10 @@ const builds = await Promise.all([
 ]);
 
 chmodSync("dist/cli.js", 0o755);
+// Imported late, since it needs the compiled prompts.
+const { Config } = await import("../src/cli/shared/config.js");
+const configSchema = { $schema: "http://json-schema.org/draft-07/schema#", title: "toolcoach --config", ...Config };
+writeFileSync("dist/config.schema.json", `${JSON.stringify(configSchema, null, 2)}\n`);
 writeFileSync(
   "dist/THIRD-PARTY-LICENSES.txt",
   licencesOf(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))),

@@ -14,7 +14,7 @@ const SETTINGS = ["sentences", "examples", "toolOptions", "textCalls"];
 const isText = (value: unknown) => typeof value === "string" && value.trim() !== "";
 
 const isSentence = (value: unknown) =>
-  isText(value) || (isRecord(value) && isText(value.tool) && isText(value.sentence));
+  isText(value) || (isRecord(value) && isText(value.tool ?? value.mode) && isText(value.sentence));
 
 const isExample = (value: unknown) =>
   isRecord(value) &&
@@ -27,7 +27,7 @@ function mistakeIn(section: unknown): string | undefined {
   const stray = Object.keys(section).find((name) => !SETTINGS.includes(name));
   if (stray) return `.${stray} is not a setting. Use ${SETTINGS.join(", ")}`;
   const lists = [
-    ["sentences", isSentence, "text, or { tool, sentence }"],
+    ["sentences", isSentence, "text, { tool, sentence } or { mode, sentence }"],
     ["examples", isExample, "{ tool, request, arguments, result }, with an object for arguments and text for the rest"],
   ] as const;
   for (const [name, isItem, wanted] of lists) {

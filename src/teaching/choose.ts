@@ -15,9 +15,16 @@ export interface Assignment {
 const repeats = (lesson: Lesson, other: Lesson) =>
   lesson.tool === undefined ? lesson.line === other.line : lesson.tool === other.tool;
 
-/** An order that does not follow the counts, so that conversations with the same lessons share a cached prefix. */
-export const inFixedOrder = <Item extends Pick<Lesson, "tool" | "subject">>(lessons: readonly Item[]): Item[] =>
-  lessons.toSorted((a, b) => Number(!a.tool) - Number(!b.tool) || ((a.subject ?? "") < (b.subject ?? "") ? -1 : 1));
+/**
+ * An order that does not follow the counts, so that conversations with the same lessons share a cached prefix. Examples
+ * come before sentences, as they do in a model's section, so an export gives the same prompt.
+ */
+export function inFixedOrder<Item extends Pick<Lesson, "tool" | "subject" | "example">>(
+  lessons: readonly Item[],
+): Item[] {
+  const keyOf = ({ tool, example, subject }: Item) => `${Number(!tool)}${Number(!example)}${subject}`;
+  return lessons.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+}
 
 /**
  * A conversation's lessons: the configured ones, and learnt ones within the cap and the budget. A lesson that waits for

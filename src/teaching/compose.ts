@@ -12,10 +12,13 @@ import { toolOf } from "./subject.js";
 
 // Puts a lesson into words, for the tools that one request offers.
 
+/** Plain text goes in the system prompt, a tool's in its description, and a mode's only where its fault could happen. */
+export type Sentence =
+  string | { readonly tool: string; readonly sentence: string } | { readonly mode: string; readonly sentence: string };
+
 /** The lessons in a model's section of the options. */
 export interface ConfiguredLessons {
-  /** Text goes in the system prompt. With a tool's name, it goes in that tool's description. */
-  readonly sentences?: readonly (string | { readonly tool: string; readonly sentence: string })[] | undefined;
+  readonly sentences?: readonly Sentence[] | undefined;
   /** They go in as turns where turns can go, unless `as` says "text". */
   readonly examples?: readonly (Example & { readonly as?: "turns" | "text" | undefined })[] | undefined;
 }
@@ -48,6 +51,9 @@ function sentenceLesson(tool: string, sentence: string, forSystemPrompt = senten
   return { tool, sentence, line: mayRise ? render("teaching.toolLine", { tool, sentence: forSystemPrompt }) : "" };
 }
 
+const couldNeed = (toolset: Toolset, mode: string) =>
+  toolset.tools.some(({ name }) => toolset.find(name)?.possibleModes().includes(mode));
+
 /** The user's own lessons that apply to these tools. `warn` hears of each example that its tool's schema rejects. */
 export function configuredLessons(
   { sentences = [], examples = [] }: ConfiguredLessons,
@@ -68,11 +74,11 @@ export function configuredLessons(
       return [];
     }),
   );
-  const ofSentences = sentences.flatMap((each) =>
-    typeof each === "string"
-      ? { line: each }
-      : toolsNamed(each.tool).map(({ name }) => sentenceLesson(name, each.sentence)),
-  );
+  const ofSentences = sentences.flatMap((each): Lesson | Lesson[] => {
+    if (typeof each === "string") return { line: each };
+    if ("tool" in each) return toolsNamed(each.tool).map(({ name }) => sentenceLesson(name, each.sentence));
+    return couldNeed(toolset, each.mode) ? { line: each.sentence } : [];
+  });
   return [...ofExamples, ...ofSentences];
 }
 
@@ -102,8 +108,7 @@ export function learntLesson(occasion: Occasion, subject: string, rule: RuleReco
   const name = toolOf(subject);
   if (name === undefined) {
     const line = lessonCatalogue.wordingsOf(subject)[rule.wording];
-    const applies = line && toolset.tools.some((tool) => toolset.find(tool.name)?.possibleModes().includes(subject));
-    return applies ? { subject, line } : undefined;
+    return line && couldNeed(toolset, subject) ? { subject, line } : undefined;
   }
   const tool = toolset.tools.some((offered) => offered.name === name) ? toolset.find(name) : undefined;
   const lesson = tool && toolLesson(occasion, tool, rule);

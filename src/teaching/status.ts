@@ -89,7 +89,8 @@ export function promptBlock(profile: Profile, lessons: readonly LessonStatus[]):
     .map(({ subject, tool, text }) => ({
       subject,
       ...(tool !== null && { tool }),
-      line: recordOf(profile, "lesson", subject)?.value.line ?? text ?? "",
+      line: text ?? "",
+      ...recordOf(profile, "lesson", subject)?.value,
     }));
   return teachingOf(inFixedOrder(active), { turns: false }).system;
 }

@@ -1,5 +1,6 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Ajv } from "ajv";
 import { describe, expect, it } from "vitest";
 import { readConfig } from "../../src/cli/shared/config.js";
 import { loadModes } from "../../src/cli/shared/load-modes.js";
@@ -49,18 +50,41 @@ describe("--config and --modes", () => {
     });
   });
 
+  it("take comments, trailing commas and a $schema", async () => {
+    const text =
+      '// Ours.\r\n{ "$schema": "x.json", "models": { "a/*": { /* why */ "sentences": ["See http://a/*b*/",], } } }';
+    expect(await readConfig(saved("c.jsonc", text))).toEqual({
+      models: { "a/*": { sentences: ["See http://a/*b*/"] } },
+    });
+  });
+
+  it("ship a JSON Schema that another validator reads", () => {
+    const accepts = new Ajv().compile(JSON.parse(readFileSync("dist/config.schema.json", "utf8")));
+    const section = {
+      sentences: ["Be exact."],
+      toolOptions: { read: { aliases: { fname: "path" } } },
+      textCalls: "extract",
+    };
+    expect(accepts({ policy: { holdout: 0 }, models: { "qwen*": section } })).toBe(true);
+    expect(accepts({ models: { "qwen*": { ...section, textCalls: "on" } } })).toBe(false);
+  });
+
   it.each([
     ['{"polcy":{}}', "polcy is not a setting. Use host, policy,"],
     ['{"policy":{"holdout":"0.2"}}', "policy.holdout must be a number."],
     ['{"policy":{"holdout":20}}', "policy.holdout must be a share from 0 to below 1."],
     ['{"toolOptions":{"read":{"clamp":"limit"}}}', "toolOptions.read.clamp must be a list of field names."],
-    ['{"textCalls":{"small":"on"}}', 'textCalls must be "off", "extract", "protocol", or'],
+    ['{"textCalls":{"small":"on"}}', 'textCalls must be "auto", "off", "extract", "protocol", or'],
     ['{"failures":[{"pattern":"x"}]}', "failures.0.guidance is missing."],
     ['{"failures":[{"pattern":"(","guidance":""}]}', "Invalid regular expression"],
     ['{"store":"here"}', "store is set with --store"],
     ['{"__proto__":{}}', "__proto__ is not a setting."],
     ["[]", "The file must be an object."],
-    ['{"notes":false,}', "in JSON at position 15"],
+    ['{\n"notes":false\n"rules":false}', "not JSON at line 3: comma expected"],
+    ["// Nothing yet.", "not JSON at line 1: value expected"],
+    ['{"models":{"m":{},\n"m":{}}}', '"m" comes again at line 2'],
+    ['{"models":{"m":{"examples":[{"tool":"t"}]}}}', "models.m.examples.0.request is missing."],
+    ['{"models":{"m":{"aliases":{}}}}', "models.m.aliases is not a setting. Use sentences, examples, toolOptions"],
     [Buffer.from("\uFEFF{}", "utf16le"), "utf-8"],
     [" ".repeat(2 ** 20 + 1), "limit of 1 MiB"],
   ])("name the file and the mistake (%#)", async (content, message) => {

@@ -11,7 +11,7 @@ afterEach(() => {
 function flakyStore() {
   const real = memoryStore();
   const store = { state: "up" };
-  for (const method of ["scan", "list", "write", "recall"]) {
+  for (const method of ["read", "list", "write", "recall"]) {
     store[method] = async (...args) => {
       if (store.state === "hung") await new Promise(() => {});
       if (store.state === "down") throw new Error(`${method} refused`);

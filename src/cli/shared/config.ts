@@ -3,9 +3,11 @@ import { dirname, resolve } from "node:path";
 import { type Static, type TProperties, Type } from "@sinclair/typebox";
 import { Errors, type ValueError, ValueErrorType } from "@sinclair/typebox/errors";
 import { neutralise } from "../../../prompts/neutralise.js";
-import type { ModelSection } from "../../coach/model-sections.js";
 import { type CoachOptions, settingsOf } from "../../coach/options.js";
+import { TEXT_CALL_MODES } from "../../conversation/context.js";
 import { messageOf } from "../../runtime.js";
+import { completePolicy } from "../../teaching/index.js";
+import { parseJsonWithComments } from "./json-with-comments.js";
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -26,34 +28,60 @@ const ToolOptions = settings({
   hostValidates: Switch,
 });
 
-const TextCallMode = Type.Union([
-  Type.Literal("auto"),
-  Type.Literal("off"),
-  Type.Literal("extract"),
-  Type.Literal("protocol"),
-]);
+const TextCallMode = Type.Union(
+  TEXT_CALL_MODES.map((mode) => Type.Literal(mode)),
+  { description: '"auto", "off", "extract" or "protocol"' },
+);
 
-/** The coach's options that are data. */
-const Config = settings({
-  host: Text,
-  // The coach checks the names and the ranges.
-  policy: Type.Record(Type.String(), Type.Number({ description: "a number" })),
+const exactly = <Properties extends TProperties>(properties: Properties) =>
+  Type.Object(properties, { additionalProperties: false });
+
+const Sentence = Type.Union([Text, exactly({ tool: Text, sentence: Text }), exactly({ mode: Text, sentence: Text })], {
+  description: "a string, { tool, sentence } or { mode, sentence }",
+});
+
+const Example = exactly({
+  tool: Text,
+  request: Type.String({ description: "a string", title: "In a person's words, without the tool's name" }),
+  arguments: Type.Record(Type.String(), Type.Unknown()),
+  result: Text,
+  as: Type.Optional(Type.Union([Type.Literal("turns"), Type.Literal("text")], { description: '"turns" or "text"' })),
+});
+
+const ModelSection = settings({
+  sentences: Type.Array(Sentence),
+  examples: Type.Array(Example),
   toolOptions: Type.Record(Type.String(), ToolOptions),
-  // The coach checks each section's lessons.
-  models: Type.Record(
-    Type.String(),
-    Type.Unsafe<ModelSection>(Type.Object({ toolOptions: Type.Optional(Type.Record(Type.String(), ToolOptions)) })),
+  textCalls: TextCallMode,
+});
+
+// The coach checks the ranges.
+const Policy = settings(
+  Object.fromEntries(
+    Object.entries(completePolicy()).map(([name, value]) => [
+      name,
+      Type.Number({ description: "a number", default: value }),
+    ]),
   ),
+);
+
+/** The coach's options that are data. The build ships it as `config.schema.json`. A `description` follows "must be". */
+export const Config = settings({
+  host: Text,
+  policy: Policy,
+  toolOptions: Type.Record(Type.String(), ToolOptions),
+  models: Type.Record(Type.String(), ModelSection, { title: "By model name, in which * stands for any text" }),
   textCalls: Type.Union([Type.Literal(false), TextCallMode, Type.Record(Type.String(), TextCallMode)], {
     description: '"auto", "off", "extract", "protocol", or an object that gives one of them for each model',
   }),
-  failures: Type.Array(Type.Object({ pattern: Text, guidance: Text }, { additionalProperties: false })),
+  failures: Type.Array(exactly({ pattern: Text, guidance: Text })),
   suspectNotes: Switch,
   enabled: Switch,
   repair: Switch,
   notes: Switch,
   rules: Switch,
   eventLog: Type.Union([Switch, Text], { description: "a file's path, or false" }),
+  $schema: Text,
 });
 
 function explain({ type, path, schema }: ValueError): string {
@@ -71,7 +99,7 @@ async function readText(file: string): Promise<string> {
   return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
 }
 
-function optionsFrom({ failures, eventLog, ...rest }: Static<typeof Config>, file: string): CoachOptions {
+function optionsFrom({ failures, eventLog, $schema: _, ...rest }: Static<typeof Config>, file: string): CoachOptions {
   const options = {
     ...rest,
     failures: failures?.map(({ pattern, guidance }) => ({ pattern: new RegExp(pattern, "i"), guidance })),
@@ -85,10 +113,10 @@ function optionsFrom({ failures, eventLog, ...rest }: Static<typeof Config>, fil
 /** Reads the file of `--config`. Throws an error that names the file and the field. */
 export async function readConfig(file: string): Promise<CoachOptions> {
   try {
-    const config = JSON.parse(await readText(file));
+    const config = parseJsonWithComments(await readText(file));
     const problem = Errors(Config, config).First();
     if (problem) throw new Error(explain(problem));
-    return optionsFrom(config, file);
+    return optionsFrom(config as Static<typeof Config>, file);
   } catch (error) {
     throw new Error(`Cannot use the config file ${file}: ${neutralise(messageOf(error), 400)}`);
   }
