@@ -5,12 +5,14 @@ import { bareScalarWrap } from "./modes/bare-scalar-wrap.js";
 import { bashCommandArgvJoin } from "./modes/bash-command-argv-join.js";
 import { bashCommandUnwrap } from "./modes/bash-command-unwrap.js";
 import { boolFromString } from "./modes/bool-from-string.js";
+import { boolToString } from "./modes/bool-to-string.js";
 import { boundsClamp } from "./modes/bounds-clamp.js";
 import { commandLineSplit } from "./modes/command-line-split.js";
 import { delimitedStringSplit } from "./modes/delimited-string-split.js";
 import { doubleEncodedParse } from "./modes/double-encoded-parse.js";
 import { emptyExtraKeyDrop } from "./modes/empty-extra-key-drop.js";
 import { emptyObjectPlaceholder } from "./modes/empty-object-placeholder.js";
+import { enumAliasResolve } from "./modes/enum-alias-resolve.js";
 import { enumCaseNormalize } from "./modes/enum-case-normalize.js";
 import { envelopeUnwrap } from "./modes/envelope-unwrap.js";
 import { flattenedKeysExpand } from "./modes/flattened-keys-expand.js";
@@ -37,6 +39,7 @@ import { stringifiedNumberInArray } from "./modes/stringified-number-in-array.js
 import { syntaxModes } from "./modes/syntax.js";
 import { textCallExtract } from "./modes/text-call-extract.js";
 import { toolNameModes } from "./modes/tool-names.js";
+import { typedValueUnwrap } from "./modes/typed-value-unwrap.js";
 
 /** Within a step, modes are tried in this order. */
 export const builtInModes: readonly BuiltInMode[] = [
@@ -49,7 +52,10 @@ export const builtInModes: readonly BuiltInMode[] = [
   boolFromString,
   nullFromString,
   numberToString,
+  boolToString,
+  enumAliasResolve,
   enumCaseNormalize,
+  typedValueUnwrap,
   markdownLinkUnwrap,
   bashCommandArgvJoin,
   commandLineSplit,

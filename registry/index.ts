@@ -1,4 +1,5 @@
 export { builtInModes } from "./built-in.js";
+export { saysNothing } from "./keys.js";
 export * from "./mode.js";
 export { lenientPass } from "./modes/lenient-pass.js";
 export { LINK_MARK } from "./modes/markdown-link-unwrap.js";
@@ -6,6 +7,13 @@ export { impliedValues } from "./modes/paired-default-fill.js";
 export type { SyntaxFault } from "./modes/syntax.js";
 export { textCallExtract } from "./modes/text-call-extract.js";
 export { fitsDouble, JSON_NUMBER } from "./numbers.js";
-export { holdsFreeText, isPathField, PATH_KEYWORD } from "./roles.js";
+export { COMMAND_KEYS, holdsFreeText, isPathField, isPathKey, isPatternKey, PATH_KEYWORD } from "./roles.js";
 export { CHANNEL_WORD, fold, meansNothing, TEMPLATE_TOKEN } from "./spelling.js";
+export {
+  isMangledPath,
+  isPlaceholder,
+  isSuspectPath,
+  isSuspectString,
+  mayHaveLostBackslash,
+} from "./suspect-strings.js";
 export * from "./values.js";

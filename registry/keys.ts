@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Shape, type Site, UNCERTAIN } from "./mode.js";
-import { fold, withoutTokens } from "./spelling.js";
+import { bareKey, fold } from "./spelling.js";
 import { type Fields, isRecord, own, put } from "./values.js";
 
 /** Folded names that agent harnesses use for one and the same thing. */
@@ -13,7 +13,6 @@ const SYNONYMS = [
   ["newstring", "newstr", "newtext"],
   ["content", "contents", "text", "filetext", "filecontent", "body"],
   ["query", "q", "pattern", "searchquery", "searchterm"],
-  ["pattern", "regex", "regexp"],
   ["url", "uri"],
   ["source", "src"],
   ["destination", "dest", "dst"],
@@ -55,10 +54,22 @@ function keyLookup(namesOf: (folded: string) => readonly string[]): (key: string
 export const respellingsOf = keyLookup((folded) => [folded]);
 const commonSynonymsOf = keyLookup(otherNamesOf);
 
+/** The declared key, if there is one here, for which the tool's options give this one as an alias. */
+export function aliasedBy(key: string, shape: Shape, { options: { aliases = {} } }: Site["tool"]): string[] {
+  const target = own(aliases, key) ?? Object.entries(aliases).find(([alias]) => fold(alias) === fold(key))?.[1];
+  return target !== undefined && shape.properties.has(target) ? [target] : [];
+}
+
 /** The declared keys that this one may stand for: by the tool's aliases, by number, or as a common synonym. */
 export function synonymsOf(key: string, shape: Shape, tool: Site["tool"]): readonly string[] {
-  const alias = own(tool.options.aliases, key);
-  return alias !== undefined && shape.properties.has(alias) ? [alias] : commonSynonymsOf(key, shape);
+  const aliased = aliasedBy(key, shape, tool);
+  return aliased.length > 0 ? aliased : commonSynonymsOf(key, shape);
+}
+
+/** Whether one key is a plural and the other is not, as with `rows` and `row`, or `files` and `path`. */
+export function differInNumber(key: string, other: string): boolean {
+  const [a, b] = [fold(key), fold(other)];
+  return !SYNONYMS.some((group) => group.includes(a) && group.includes(b)) && a.endsWith("s") !== b.endsWith("s");
 }
 
 /** The declared keys that this one may mean. A respelling is closer than a synonym. */
@@ -72,7 +83,7 @@ export function speaksOf(value: unknown, shape: Shape, tool: Site["tool"]): bool
   if (!isRecord(value)) return false;
   if (shape.branches.length > 0) return shape.branches.some((branch) => speaksOf(value, branch, tool));
   return Object.keys(value).some((key) => {
-    const [head = key] = withoutTokens(key).split(/[.[]/, 1);
+    const [head = key] = bareKey(key).split(/[.[]/, 1);
     return shape.declares(key) || targetsOf(head, shape, tool).length > 0;
   });
 }
@@ -81,6 +92,11 @@ export const undeclaredKeys = (fields: Fields, shape: Shape): string[] =>
   Object.keys(fields).filter((key) => !shape.declares(key));
 
 export const isFiller = (value: unknown): boolean => value === null || value === "";
+
+/** An empty value under an unknown key may mean "clear it", unless no absent field could take that value. */
+export const saysNothing = (key: string, fields: Fields, shape: Shape): boolean =>
+  isFiller(fields[key]) &&
+  ![...shape.properties].some(([name, field]) => !Object.hasOwn(fields, name) && field.accepts(fields[key]));
 
 /** One object from many entries, unless a key comes with two different values. */
 export function merged(entries: Iterable<readonly [string, unknown]>): Fields | typeof UNCERTAIN {

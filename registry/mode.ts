@@ -2,8 +2,12 @@ import type { Fields, Kind } from "./values.js";
 
 /** Data about one tool that its schema cannot carry. Fields are named by key, at any depth. */
 export interface ToolOptions {
-  /** Other names for declared fields, such as `{ ticket_no: "ticket" }`. */
+  /** Other names for declared fields, such as `{ ticket_no: "ticket" }`. They apply to valid calls too. */
   readonly aliases?: Readonly<Record<string, string>>;
+  /** Other names for the tool itself. A tool that is offered under such a name keeps it. */
+  readonly nameAliases?: readonly string[];
+  /** Other words for a field's allowed values, such as `{ status: { done: "completed" } }`. */
+  readonly valueAliases?: Readonly<Record<string, Readonly<Record<string, string>>>>;
   /** The field that takes a bare value sent in place of the arguments. Default: the only required field. */
   readonly primaryField?: string;
   /** Fields that hold a POSIX shell command or its argv list. Replaces the guess from the names. */
@@ -86,6 +90,8 @@ interface Entry {
   readonly name: string;
   /** One line for `toolcoach modes` and the docs. */
   readonly summary: string;
+  /** What makes the mode's reading the only one. Without it the mode does not apply. */
+  readonly evidence: string;
   readonly cases: readonly ModeCase[];
 }
 
@@ -113,7 +119,11 @@ export interface NameMode extends Entry {
   readonly step: "name";
   guard(name: string): boolean;
   /** A better name, which the next name mode may improve further, or undefined. */
-  transform(name: string, toolNames: readonly string[]): string | undefined;
+  transform(
+    name: string,
+    toolNames: readonly string[],
+    options: Readonly<Record<string, ToolOptions>>,
+  ): string | undefined;
 }
 
 /** A fault that the engine absorbs itself, as its one-pass scanner does with syntax, and reports by this name. */

@@ -1,6 +1,8 @@
 import { type Site, UNCERTAIN, type ValueRepair } from "./mode.js";
 
 export const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+/** In much of the world, `2.000` is two thousand. */
+const DOTTED_THOUSANDS = /^-?[1-9]\d{0,2}\.000$/;
 const SHORT_INTEGER = /^-?[1-9]\d{0,14}$/;
 
 /** One spelling for each decimal value: `120.0` and `1.2e2` both give `12e1`. */
@@ -43,5 +45,6 @@ export const quotedNumberAt = (position: Site["position"]): ValueRepair<string> 
     where: (site) => site.position === position,
   },
   guard: (text) => JSON_NUMBER.test(text.trim()),
-  transform: (text) => numberIn(text) ?? UNCERTAIN,
+  transform: (text, { shape }) =>
+    shape.kinds?.has("integer") && DOTTED_THOUSANDS.test(text.trim()) ? UNCERTAIN : (numberIn(text) ?? UNCERTAIN),
 });

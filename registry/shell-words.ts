@@ -2,17 +2,21 @@ const SAFE_WORD = /^[\w@%+=:,./-]+$/;
 const ASSIGNMENT = /^\w+=/;
 /** An operator or a redirection that is a word, or begins or ends one: shell syntax, or an argument? */
 const OPERATOR = /^(?:[|&;()]+|\d*&?[<>]+[|&]? ?[\w./~$-]*|(?:&&|\|\|?|;) .*|[\w./-]+(?:;|&&))$/s;
+/** A word that a shell would expand or unquote, or an option with its value: meant for the shell, or literally? */
+const UNSPLIT = /^[~$]\S*$|^[^\s*]*\*\S*$|^(["']).*\1$|^-[\w-]+ /s;
+/** An option, a number or a relative file name. None can be a command, so a list that holds one is no list of commands. */
+const OPERAND = /^--?\w|^\d+$|^\.$|^(?!.*\.(?:sh|exe|bat)$)[\w-]+[./][\w./-]*$/;
 /** Unquoted text, or quoted text in which a shell would expand nothing. */
 const PIECE = /([\p{L}\p{N}_@%+=:,./-]+)|'([^']*)'|"([^"$`\\!]*)"|([ \t]+)/guy;
 
 const quote = (word: string): string => (SAFE_WORD.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-/** The POSIX command line that runs this argv, or undefined when the list may have meant shell syntax. */
+/** The POSIX command line that runs this argv, or undefined when the list may be commands or hold shell syntax. */
 export function joinArgv(words: readonly string[]): string | undefined {
-  const [program = ""] = words;
-  // A first word with a space suggests a list of whole commands.
-  const namesProgram = SAFE_WORD.test(program) && !ASSIGNMENT.test(program);
-  return namesProgram && !words.some((word) => OPERATOR.test(word)) ? words.map(quote).join(" ") : undefined;
+  const [program = "", ...rest] = words;
+  const isOneCommand = SAFE_WORD.test(program) && !ASSIGNMENT.test(program) && rest.some((word) => OPERAND.test(word));
+  const isLiteral = !words.some((word) => OPERATOR.test(word) || UNSPLIT.test(word));
+  return isOneCommand && isLiteral ? words.map(quote).join(" ") : undefined;
 }
 
 /** The argv of a command line, or undefined when it needs a shell: operators, globs, variables or escapes. */

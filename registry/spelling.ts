@@ -1,12 +1,12 @@
-/** `-c` and `-C` are different options. */
-const SHORT_FLAG = /^-[A-Z]$/;
+/** `-c` and `-C` are different options, as `t` and `T` are different quantities. */
+const LONE_CAPITAL = /^-?[A-Z]$/;
 
 /**
  * A name without its case and without the separators between its words. A leading or trailing mark and a separator
  * between digits stay, because `-name`, `A-`, `_id` and `1_0` do not mean `name`, `A`, `id` and `10`.
  */
 export function fold(name: string): string {
-  if (SHORT_FLAG.test(name)) return name;
+  if (LONE_CAPITAL.test(name)) return name;
   return name
     .trim()
     .toLowerCase()
@@ -34,14 +34,22 @@ export const TEMPLATE_TOKEN =
 /** What follows such a token in the harmony format. */
 export const CHANNEL_WORD = /commentary|analysis|final|assistant|json|code/;
 
-export const withoutTokens = (text: string): string => text.split(TEMPLATE_TOKEN).join("");
+const MAX_KEY_LENGTH = 256;
 
-const NULL_WORDS = new Set(["null", "NULL", "None"]);
+/** A key without the template tokens, quotes and marks of a notation, as in `"path":` or `limit?`. */
+export const bareKey = (key: string): string =>
+  key.length > MAX_KEY_LENGTH
+    ? key
+    : key
+        .split(TEMPLATE_TOKEN)
+        .join("")
+        .replace(/^[\s"'`:]+|[\s"'`:=?]+$/g, "");
 
 /** Lower-case `none` is left out: it is too often a choice, as in `access: "none"`. */
-export const isNullWord = (text: string): boolean => NULL_WORDS.has(text.trim());
+export const isNullWord = (text: string): boolean => /^(?:null|NULL|None)$/.test(text.trim());
 
-export const meansNothing = (text: string): boolean => isNullWord(text) || text.trim() === "";
+/** White space is left out: it may be a delimiter or an indent. */
+export const meansNothing = (text: string): boolean => text === "" || isNullWord(text);
 
 /** Quotes around a whole value may be a layer of encoding, or part of it. */
 export const isQuoted = (text: string): boolean => /^\s*(["'])[^"']*\1\s*$/.test(text);

@@ -41,10 +41,13 @@ export function holdsArguments(fields: Fields, scene: Scene): boolean {
   );
 }
 
-/** A valid call is opened only where the tool, having no required field, would silently ignore the contents. */
+/** A valid call is opened only where the tool, with no required field and no word on extra keys, would ignore it all. */
+const ignoresWrapper = ({ shape }: Scene): boolean =>
+  shape.required.size === 0 && shape.properties.size > 0 && shape.extraKeys === "unmentioned";
+
 export function mayOpen(inner: Fields | undefined, scene: Scene): inner is Fields {
   if (!inner) return false;
-  if (!scene.failing) return scene.shape.required.size === 0 && holdsArguments(inner, scene);
+  if (!scene.failing) return ignoresWrapper(scene) && holdsArguments(inner, scene);
   return isEmptyRecord(inner) || scene.shape.properties.size === 0 || holdsArguments(inner, scene);
 }
 
@@ -71,9 +74,24 @@ export function wrapperKeyOf(fields: Fields, scene: Scene): string | undefined {
   });
 }
 
+/**
+ * Beside a call that is whole without it, a wrapper may be a field of its own, such as the `params` of a URL.
+ * It is part of the call if it stands alone, or gives a required field.
+ */
+export function completesCall(siblings: Fields, inner: Fields, { shape, tool }: Scene): boolean {
+  const isRequired = (key: string) => targetsOf(key, shape, tool).some((name) => shape.required.has(name));
+  const isWhole = [...shape.required].every((key) => Object.hasOwn(siblings, key));
+  return (
+    !isWhole ||
+    !speaksOf(siblings, shape, tool) ||
+    Object.keys(inner).every((key) => Object.hasOwn(siblings, key)) ||
+    Object.keys(inner).some(isRequired)
+  );
+}
+
 /** Whether a wrapper holds text that starts like arguments and cannot be read, so that they would be lost. */
 export const hasBrokenWrapper = (fields: Fields, scene: Scene): boolean =>
-  (scene.failing || (scene.shape.required.size === 0 && scene.shape.properties.size > 0)) &&
+  (scene.failing || ignoresWrapper(scene)) &&
   Object.entries(fields).some(
     ([key, text]) =>
       typeof text === "string" && isWrapperKey(key, scene.shape) && /^\s*\{/.test(text) && !objectIn(text, scene),

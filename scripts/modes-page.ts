@@ -9,8 +9,8 @@ function code(text: string): string {
 
 /** docs/modes.md, from the registry. */
 export function modesPage(): string {
-  const rows = modeRows().map(({ name, step, summary, example }) =>
-    ["", code(name), step, summary, example ? code(example.sent) : "", example ? code(example.ran) : "", ""]
+  const rows = modeRows().map(({ name, step, summary, evidence, example }) =>
+    ["", code(name), step, summary, evidence, example ? code(example.sent) : "", example ? code(example.ran) : "", ""]
       .join(" | ")
       .trim(),
   );
@@ -18,10 +18,10 @@ export function modesPage(): string {
     "# Repair modes",
     "",
     "`npm run docs` writes this page from the registry. `toolcoach modes NAME` shows a mode's rule, and",
-    "[Repair](repair.md) explains the steps and the options.",
+    '[Repair](repair.md) explains the steps and the options. Without what "Only if" asks for, an invalid call bounces.',
     "",
-    "| Mode | Step | What it does | Sent | Runs as |",
-    "| --- | --- | --- | --- | --- |",
+    "| Mode | Step | What it does | Only if | Sent | Runs as |",
+    "| --- | --- | --- | --- | --- | --- |",
     ...rows,
     "",
   ].join("\n");

@@ -1,4 +1,4 @@
-import { emitWarning } from "./repair/toolset.js";
+import { emitWarning } from "./repair/warning.js";
 
 const MAX_WARNINGS = 200;
 const CLOCK_TOPIC = "clock";

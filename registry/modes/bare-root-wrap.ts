@@ -1,20 +1,35 @@
 import { fields, listOf, string } from "../case-schemas.js";
 import { targetsOf } from "../keys.js";
 import { defineMode, type Site, UNCERTAIN } from "../mode.js";
-import { primaryField } from "../roles.js";
+import { isPathField, primaryField } from "../roles.js";
 import { isQuoted, TEMPLATE_TOKEN } from "../spelling.js";
+import { looksLikePlaceholder } from "../suspect-strings.js";
 import { isRecord } from "../values.js";
 import { holdsArguments } from "../wrappers.js";
 
 /** `path: a.md`, `read_file(a.md)` or leaked markup is a whole call in another notation, not one field's value. */
 function mayBeCall(text: string, { shape, tool }: Site): boolean {
-  const [, word = "", mark] = /^\W{0,3}([\w.-]{1,64})["']?\s*([:=(>])/.exec(text) ?? [];
-  return TEMPLATE_TOKEN.test(text) || (mark === "(" ? word === tool.name : targetsOf(word, shape, tool).length > 0);
+  const namesField = ([, word = "", mark]: RegExpMatchArray) =>
+    mark === "(" ? word === tool.name : targetsOf(word, shape, tool).length > 0;
+  const labels = text.matchAll(/(?:^\W{0,3}|[\s,;&])(\w[\w.-]{0,63})["']? ?([:=(>])/g);
+  return TEMPLATE_TOKEN.test(text) || text === tool.name || shape.declares(text) || [...labels].some(namesField);
+}
+
+function isOneValue(value: string | unknown[], scene: Site, key: string): boolean {
+  const { shape, tool } = scene;
+  if (typeof value !== "string") {
+    // Beside other fields, the items may be one argument each.
+    return value.length === 1 || value.every(isRecord) || shape.properties.size === 1 || "primaryField" in tool.options;
+  }
+  const field = shape.properties.get(key) ?? shape;
+  if (isPathField({ tool, key, shape: field }) && /[\s,]/.test(value)) return false;
+  return value.trim() !== "" && !looksLikePlaceholder(value) && !isQuoted(value) && !mayBeCall(value, scene);
 }
 
 export const bareRootWrap = defineMode<string | unknown[]>({
   name: "bareRootWrap",
   summary: "A quoted string or a list in place of the arguments goes to the only required field, or the primary one.",
+  evidence: "A string names no field and is no placeholder. A list's items cannot be one argument each.",
   step: "wrap",
   // Not a bare number: nothing shows whether 12 is whole or the start of 1234.
   errorSignature: {
@@ -25,10 +40,10 @@ export const bareRootWrap = defineMode<string | unknown[]>({
   // A list of whole argument objects is a list of calls, not one field's value.
   guard: (value, scene) =>
     typeof value === "string" || !value.some((item) => isRecord(item) && holdsArguments(item, scene)),
-  transform: (value, scene) =>
-    typeof value === "string" && (isQuoted(value) || mayBeCall(value, scene))
-      ? UNCERTAIN
-      : { [primaryField(scene) ?? ""]: value },
+  transform(value, scene) {
+    const key = primaryField(scene) ?? "";
+    return isOneValue(value, scene, key) ? { [key]: value } : UNCERTAIN;
+  },
   cases: [
     { schema: fields({ query: string }), sent: '"tide times"', ran: { query: "tide times" } },
     { schema: fields({ tags: listOf(string) }), sent: '["a","b"]', ran: { tags: ["a", "b"] } },
@@ -37,5 +52,9 @@ export const bareRootWrap = defineMode<string | unknown[]>({
     { schema: fields({ query: string }), sent: "tide times", ran: "bounces" },
     { schema: fields({ query: string }), sent: '"query=tide times"', ran: "bounces" },
     { schema: fields({ query: string }), sent: JSON.stringify('"tide times"'), ran: "bounces" },
+    { schema: fields({ query: string }, { site: string }), sent: '"tides, site=x.org"', ran: "bounces" },
+    { schema: fields({ content: string }), sent: '"undefined"', ran: "bounces" },
+    { schema: fields({ path: string }), sent: '"the old logs"', ran: "bounces" },
+    { schema: fields({ from: listOf(string) }, { to: string }), sent: '["a","b"]', ran: "bounces" },
   ],
 });

@@ -1,56 +1,60 @@
-import { fields, integer, listOf, string } from "../case-schemas.js";
+import { fields, integer, listOf, oneOfWords, string } from "../case-schemas.js";
 import { defineMode, type Scene } from "../mode.js";
-import { isPathField } from "../roles.js";
-import { isQuoted, meansNothing } from "../spelling.js";
+import { isPathField, mayBeCount } from "../roles.js";
+import { meansNothing } from "../spelling.js";
+import { looksLikePlaceholder } from "../suspect-strings.js";
 import { SCALARS, SourceNumber } from "../values.js";
+import { withoutSelfLinks } from "./markdown-link-unwrap.js";
 
-/** Signs that a string is a list already, or means an empty one. */
-const LIST_SIGNS = [
-  /\n/,
-  /^(?:none|undefined)$/i,
-  /["'] ?, ?["']|\[["']|["']\]$/,
-  /<\/(?:item|element|li|value)>/,
-  /\w@\w[^@]{0,256}\w@\w/,
-  // A comma with no space after it, as no sentence has.
-  /[^\s\d],\S|\d,(?!\d{3}\b)\S/,
-];
-const NAME_OR_ADDRESS = /\.\w{1,5}$|^\.{0,2}\/|\/$|\w@\w|:\/\//;
+/** What one name, path, glob or option is made of. Any other character may be what separates two. */
+const TOKEN = /^(?:[A-Za-z]:(?=[\\/]))?[\p{L}\p{M}\p{N}_./\\*?#~%=@-]+(?::\d+|\++)?$/u;
+const ADDRESS = /^[a-z]+:\/\/(?!.*:\/\/)[^\s,;|]+$|^[\w.+-]+@[\w.-]+$/;
+const PROPER_NAME = /^\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+){1,3}$/u;
+/** A number from here on is a year, a port or an id rather than a count. */
+const TOO_MANY = 1000;
 
-function mayNotBeOneItem(text: string, scene: Scene): boolean {
+function isOneString(text: string, scene: Scene): boolean {
+  if (looksLikePlaceholder(text) || !/[\p{L}\p{N}*.]/u.test(text)) return false;
   // The commas of a glob's braces are its own.
-  const plain = text.trim().replace(/\{[^{}]*\}/g, "x");
-  if (LIST_SIGNS.some((sign) => sign.test(plain))) return true;
-  const parts = plain.split(/[,;]/).map((part) => part.trim());
-  if (parts.length > 1) return isPathField(scene) || parts.every((part) => /[.@/]/.test(part) && !/\s/.test(part));
-  const words = plain.split(/\s+/);
-  return words.length > 1 && words.every((word) => NAME_OR_ADDRESS.test(word));
+  const plain = (isPathField(scene) ? withoutSelfLinks(text) : text).replace(/\{[\w.,-]+\}/g, "x");
+  const isToken = TOKEN.test(plain) && plain.indexOf("@") === plain.lastIndexOf("@");
+  return isToken || ADDRESS.test(text) || (PROPER_NAME.test(text) && !isPathField(scene));
+}
+
+function isOneItem(value: unknown, scene: Scene): boolean {
+  const item = scene.shape.item(0);
+  if (item.members) return typeof value !== "string" || item.members.includes(value) || !meansNothing(value);
+  // `false` and `0` may say that there are no items.
+  if (typeof value === "boolean") return item.kinds?.has("boolean") === true;
+  if (value === 0 && scene.optional) return false;
+  const isForNumbers = item.kinds?.has("integer") || item.kinds?.has("number");
+  if (isForNumbers && mayBeCount(scene.key) && Number.isInteger(Number(value)) && Number(value) < TOO_MANY)
+    return false;
+  return typeof value !== "string" || isOneString(value, scene);
 }
 
 const schema = fields({ globs: listOf(string) });
+const wraps = (text: string) => ({ schema, sent: JSON.stringify({ globs: text }), ran: { globs: [text] } });
+const bounces = (value: unknown) => ({ schema, sent: JSON.stringify({ globs: value }), ran: "bounces" }) as const;
 
 export const bareScalarWrap = defineMode({
   name: "bareScalarWrap",
   summary: "One value for a list is wrapped in a list.",
+  evidence: "It is an allowed value, one token, one address or a proper name; or a number that cannot be a count.",
   step: "wrap",
   // Not for list items: [1, 2] for a list of lists could be [[1], [2]] or [[1, 2]].
   errorSignature: { expected: ["array"], received: SCALARS, where: (site) => site.position === "field" },
-  guard: (value, scene) =>
-    typeof value !== "string" ||
-    scene.shape.item(0).members?.includes(value) ||
-    !(meansNothing(value) || isQuoted(value) || mayNotBeOneItem(value, scene)),
+  guard: isOneItem,
   transform: (value, { digits }) => [digits === undefined ? value : new SourceNumber(digits)],
   cases: [
-    { schema, sent: '{"globs":"*.{c,h}"}', ran: { globs: ["*.{c,h}"] } },
+    ...["*.{c,h}", "größe.txt", "New York", "a+b@x.org", "https://x.org/?a=1&b=2", "C:\\Work"].map(wraps),
+    ...["*.c, *.h", "build dist", "a and b", "a|b", "a;b", "a:b", "甲，乙", "a\tb", "a@x.org/b@x.org"].map(bounces),
+    ...["", " ", "-", "n/a", "undefined", "string", "<glob>", "'a'", "<item>a</item>", false].map(bounces),
     { schema, sent: '{"globs":1.50}', ran: { globs: ["1.50"] } },
-    { schema, sent: '{"globs":"Oslo, Norway"}', ran: { globs: ["Oslo, Norway"] } },
-    { schema, sent: '{"globs":"*.c, *.h"}', ran: "bounces" },
-    { schema, sent: '{"globs":""}', ran: "bounces" },
-    { schema, sent: `{"globs":"'a', 'b'"}`, ran: "bounces" },
+    { schema: fields({ to: listOf(oneOfWords("a, b")) }), sent: '{"to":"a, b"}', ran: { to: ["a, b"] } },
+    { schema: fields({ ids: listOf(integer) }), sent: '{"ids":5}', ran: { ids: [5] } },
+    { schema: fields({ rows: listOf(integer) }), sent: '{"rows":5}', ran: "bounces" },
     { schema: fields({ rows: listOf(listOf(integer)) }), sent: '{"rows":[1,2]}', ran: "bounces" },
-    { schema, sent: '{"globs":"my notes.txt"}', ran: { globs: ["my notes.txt"] } },
-    ...["bug,ui", "a.c b.c", "a@x.org b@x.org", "<item>a</item>", "tags=['a']", "'a'"].map(
-      (text) => ({ schema, sent: `{"globs":"${text}"}`, ran: "bounces" }) as const,
-    ),
-    { schema: fields({ paths: listOf(string) }), sent: '{"paths":"build, dist"}', ran: "bounces" },
+    { schema: fields({ paths: listOf(string) }), sent: '{"paths":"Music Videos"}', ran: "bounces" },
   ],
 });

@@ -6,6 +6,7 @@ const schema = fields({ force: boolean });
 export const boolFromString = defineMode<string>({
   name: "boolFromString",
   summary: "A quoted `true` or `false`, in any case, becomes the boolean: by the word, never by truthiness.",
+  evidence: "It is that word and no other.",
   step: "coerce",
   errorSignature: { expected: ["boolean"], received: ["string"] },
   guard: (text) => /^(?:true|false)$/i.test(text.trim()),

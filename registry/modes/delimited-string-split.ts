@@ -2,7 +2,7 @@ import { fields, integer, listOf, oneOfWords } from "../case-schemas.js";
 import { defineMode, type Scene, UNCERTAIN } from "../mode.js";
 import { meansNothing } from "../spelling.js";
 
-const DELIMITER = /[,;\n]/;
+const DELIMITER = /[,;\n]/g;
 
 /** `1,234` and, where fractions are allowed, `1,5` are single numbers in some countries. */
 const mayBeOneNumber = (text: string, { shape }: Scene): boolean =>
@@ -13,10 +13,12 @@ const schema = fields({ days: listOf(oneOfWords("mon", "tue")) });
 
 export const delimitedStringSplit = defineMode<string>({
   name: "delimitedStringSplit",
-  summary: "A delimited string for a list is split, when the whole is no valid item and every part is one.",
+  summary: "A delimited string for a list is split.",
+  evidence:
+    "The whole is no valid item, one kind of delimiter parts it, and every part is a number, an allowed value or fits a pattern.",
   step: "wrap",
   errorSignature: { expected: ["array"], received: ["string"], where: (site) => site.position === "field" },
-  guard: (text, { shape }) => DELIMITER.test(text) && !shape.item(0).accepts(text),
+  guard: (text, { shape }) => text.search(DELIMITER) >= 0 && !shape.item(0).accepts(text),
   transform(text, scene) {
     // Free text that is merely too long for one item may hold commas of its own.
     const item = scene.shape.item(0);
@@ -25,7 +27,9 @@ export const delimitedStringSplit = defineMode<string>({
       .trim()
       .split(DELIMITER)
       .map((part) => part.trim());
-    return isFreeText || parts.some(meansNothing) || mayBeOneNumber(text.trim(), scene) ? UNCERTAIN : parts;
+    // Two kinds of delimiter are rows and columns, or decimal commas.
+    const isFlat = new Set(text.trim().match(DELIMITER)).size === 1;
+    return isFreeText || !isFlat || parts.some(meansNothing) || mayBeOneNumber(text.trim(), scene) ? UNCERTAIN : parts;
   },
   cases: [
     { schema, sent: '{"days":"mon, tue"}', ran: { days: ["mon", "tue"] } },
@@ -33,5 +37,6 @@ export const delimitedStringSplit = defineMode<string>({
     { schema, sent: '{"days":"mon, fri"}', ran: "bounces" },
     { schema, sent: '{"days":"mon,"}', ran: "bounces" },
     { schema: fields({ ids: listOf(integer) }), sent: '{"ids":"1,234"}', ran: "bounces" },
+    { schema: fields({ ids: listOf(integer) }), sent: '{"ids":"1,5;2,5"}', ran: "bounces" },
   ],
 });

@@ -9,6 +9,7 @@ const schema = fields({ path: string });
 export const doubleEncodedParse = defineMode<string>({
   name: "doubleEncodedParse",
   summary: "Arguments that were encoded as JSON twice are decoded again.",
+  evidence: "All of the string parses, and cannot be the text of the tool's one field.",
   step: "parse",
   errorSignature: { expected: ["object"], received: ["string"], where: (site) => site.position === "root" },
   guard: startsLikeStructure,

@@ -1,27 +1,17 @@
 import { boolean, closed, fields, string } from "../case-schemas.js";
-import { isFiller, undeclaredKeys } from "../keys.js";
+import { saysNothing, undeclaredKeys } from "../keys.js";
 import { defineMode, type Scene } from "../mode.js";
-import { isTextKey } from "../roles.js";
-import { wordsOf } from "../spelling.js";
 import { type Fields, without } from "../values.js";
 
-/** `new_value: ""` beside an absent `value`, or `due_date: null` beside an absent `due`, may mean "clear it". */
-function mayClearField(key: string, sent: Fields, { shape }: Scene): boolean {
-  const words = wordsOf(key);
-  const isAkin = (name: string) => isTextKey(name) || wordsOf(name).some((word) => words.includes(word));
-  return [...shape.properties].some(
-    ([name, field]) => !Object.hasOwn(sent, name) && isAkin(name) && field.accepts(sent[key]),
-  );
-}
-
 const fillers = (sent: Fields, scene: Scene): string[] =>
-  undeclaredKeys(sent, scene.shape).filter((key) => isFiller(sent[key]) && !mayClearField(key, sent, scene));
+  undeclaredKeys(sent, scene.shape).filter((key) => saysNothing(key, sent, scene.shape));
 
 const schema = closed(fields({ all: boolean }));
 
 export const emptyExtraKeyDrop = defineMode<Fields>({
   name: "emptyExtraKeyDrop",
-  summary: 'A key that the schema refuses is left out if it holds null or `""`. One that holds a value bounces.',
+  summary: 'A key that the schema refuses is left out if it holds null or `""`.',
+  evidence: 'No absent field would take that value, so it cannot mean "clear it".',
   step: "rename",
   errorSignature: { expected: ["object"], received: ["object"], where: ({ shape }) => shape.extraKeys === "refused" },
   guard: (sent, scene) => fillers(sent, scene).length > 0,

@@ -3,9 +3,29 @@ import { defineMode, type Shape, UNCERTAIN } from "../mode.js";
 import { fold } from "../spelling.js";
 import { onlyOne } from "../values.js";
 
+/** `open`, `OPEN`, `Open` or `OnHold`, but not `mAh` or `MBps`. */
+const WORD = /^(?:\p{Lu}+|\p{Ll}+|\p{Lu}?\p{Ll}{2,}(?:\p{Lu}\p{Ll}+)*\p{Lu}*|(?:\p{Lu}\p{Ll}+)+)$/u;
+const MAX_LENGTH = 256;
+
+const casedRuns = (text: string): string[] => text.match(/[\p{Lu}\p{Ll}]+/gu) ?? [];
+
+/** In a word, case is style. In a symbol or a unit, such as `1m` and `1M`, it is the meaning. */
+function isWords(text: string): boolean {
+  const runs = casedRuns(text);
+  return runs.some((run) => run.length > 2) && runs.every((run) => WORD.test(run));
+}
+
+function isSpellingOf(member: string, sent: string): boolean {
+  // Where a value is all marks or white space, those are not padding.
+  if (fold(member) !== fold(sent) || !/[\p{L}\p{N}]/u.test(member)) return false;
+  return casedRuns(member).join("") === casedRuns(sent).join("") || (isWords(member) && isWords(sent));
+}
+
 function membersSpelled(value: string | boolean, { members = [] }: Shape): unknown[] {
-  const sent = fold(String(value));
-  return members.filter((member) => typeof member === "string" && fold(member) === sent);
+  const sent = String(value);
+  return sent.length > MAX_LENGTH
+    ? []
+    : members.filter((member) => typeof member === "string" && isSpellingOf(member, sent));
 }
 
 const schema = fields({ state: oneOfWords("open", "on_hold", "A") });
@@ -13,6 +33,7 @@ const schema = fields({ state: oneOfWords("open", "on_hold", "A") });
 export const enumCaseNormalize = defineMode<string | boolean>({
   name: "enumCaseNormalize",
   summary: "A value that differs from one allowed value only in case, padding or separators becomes that value.",
+  evidence: "Exactly one value fits. Case may differ only in words, not in units and symbols such as `1M` or `mW`.",
   step: "coerce",
   errorSignature: {
     expected: ["string"],
@@ -28,5 +49,16 @@ export const enumCaseNormalize = defineMode<string | boolean>({
     { schema, sent: '{"state":"opened"}', ran: "bounces" },
     { schema, sent: '{"state":"A-"}', ran: "bounces" },
     { schema: fields({ unit: oneOfWords("Mb", "MB") }), sent: '{"unit":"mb"}', ran: "bounces" },
+    ...[
+      ["2h", "2H"],
+      ["mW", "MW"],
+      ["Mbps", "MBps"],
+      ["m", "M"],
+      [" ", "\t"],
+      [",", ", "],
+    ].map(
+      ([member = "", unit]) =>
+        ({ schema: fields({ unit: oneOfWords(member) }), sent: JSON.stringify({ unit }), ran: "bounces" }) as const,
+    ),
   ],
 });

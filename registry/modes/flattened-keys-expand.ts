@@ -15,9 +15,26 @@ const stepsOf = (key: string): string[] =>
     .filter(Boolean)
     .map((step) => step.replace(/^(["'])(.+)\1$/, "$2"));
 
+/** Past the declared fields, only one step may follow: in `labels.app.tier`, the second dot may be part of a key. */
+function leadsThrough([step, ...rest]: readonly string[], shape: Shape, tool: Site["tool"]): boolean {
+  if (step === undefined || rest.length === 0) return true;
+  const inner = [shape, ...shape.branches].flatMap((branch) =>
+    /^\d+$/.test(step)
+      ? branch.kinds?.has("array")
+        ? branch.item(Number(step))
+        : []
+      : targetsOf(step, branch, tool).flatMap((key) => branch.properties.get(key) ?? []),
+  );
+  return [...new Set(inner)].some((field) => leadsThrough(rest, field, tool));
+}
+
 function isFlattened(key: string, { shape, tool }: Site): boolean {
   if (!/[.[]/.test(key) || !PATH_KEY.test(key) || shape.declares(key)) return false;
-  return targetsOf(stepsOf(key)[0] ?? "", shape, tool).some((head) => isContainer(shape.properties.get(head)));
+  const steps = stepsOf(key);
+  return (
+    targetsOf(steps[0] ?? "", shape, tool).some((head) => isContainer(shape.properties.get(head))) &&
+    leadsThrough(steps, shape, tool)
+  );
 }
 
 /** A level under construction. No value that a model sends is one. */
@@ -48,7 +65,8 @@ const schema = fields({ rows: listOf(fields({ id: integer })) }, { page: fields(
 
 export const flattenedKeysExpand = defineMode<Fields>({
   name: "flattenedKeysExpand",
-  summary: "Keys written as paths, such as `a[0].b`, become nested values. A gap or a collision bounces.",
+  summary: "Keys written as paths, such as `a[0].b`, become nested values.",
+  evidence: "The schema declares every step but the last, and there is no gap or collision.",
   step: "reshape",
   errorSignature: {
     expected: ["object"],
@@ -70,5 +88,7 @@ export const flattenedKeysExpand = defineMode<Fields>({
     { schema, sent: '{"rows[0]":{"id":1},"rows[0].id":7}', ran: "bounces" },
     { schema, sent: `{"row[0]['id']":7}`, ran: { rows: [{ id: 7 }] } },
     { schema, sent: '{"rows[]":[{"id":7}]}', ran: { rows: [{ id: 7 }] } },
+    { schema: fields({ labels: { type: "object" } }), sent: '{"labels.app":"a"}', ran: { labels: { app: "a" } } },
+    { schema: fields({ labels: { type: "object" } }), sent: '{"labels.app.tier":"a"}', ran: "bounces" },
   ],
 });

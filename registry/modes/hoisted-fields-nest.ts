@@ -26,6 +26,7 @@ const schema = fields({ path: string, edits: listOf(edit) });
 export const hoistedFieldsNest = defineMode<Fields>({
   name: "hoistedFieldsNest",
   summary: "The fields of a missing object or of one list item, sent a level too high, are moved into it.",
+  evidence: "Exactly one missing object declares them, and the outer one does not.",
   step: "reshape",
   errorSignature: { expected: ["object"], received: ["object"], where: ({ shape }) => containersOf(shape).length > 0 },
   guard: (sent, scene) => claims(sent, scene).length > 0,

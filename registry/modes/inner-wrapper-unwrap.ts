@@ -9,6 +9,7 @@ const schema = fields({ owner });
 export const innerWrapperUnwrap = defineMode<Fields>({
   name: "innerWrapperUnwrap",
   summary: "A nested object that came under its own key once more, or under `item` or a like wrapper, is lifted out.",
+  evidence: "The wrapper is the only key, is undeclared, and holds the object's own fields.",
   step: "reshape",
   errorSignature: {
     expected: ["object"],

@@ -6,7 +6,8 @@ const schema = fields({ tags: listOf(string) });
 
 export const jsonStringParse = defineMode<string>({
   name: "jsonStringParse",
-  summary: "A list or object inside a string is parsed. A string that only starts like one bounces.",
+  summary: "A list or object inside a string is parsed.",
+  evidence: "The field takes no such string, and all of it parses.",
   step: "parse",
   errorSignature: { expected: ["array", "object"], received: ["string"], where: (site) => site.position !== "root" },
   guard: startsLikeStructure,

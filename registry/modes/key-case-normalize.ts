@@ -8,6 +8,7 @@ const schema = fields({ path: string }, { dryRun: boolean });
 export const keyCaseNormalize = defineMode<Fields>({
   name: "keyCaseNormalize",
   summary: "A key that differs from an absent declared one only in case or separators is renamed. Also on valid calls.",
+  evidence: "Exactly one declared key has these letters, and has no other value.",
   step: "rename",
   onValid: true,
   errorSignature: { expected: ["object"], received: ["object"], where: ({ shape }) => shape.properties.size > 0 },

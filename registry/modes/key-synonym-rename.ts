@@ -1,39 +1,43 @@
 import { fields, integer, listOf, string } from "../case-schemas.js";
-import { isFiller, renamed, synonymsOf, undeclaredKeys } from "../keys.js";
-import { defineMode, type Scene, UNCERTAIN } from "../mode.js";
-import { COMMAND_KEYS } from "../roles.js";
-import { fold } from "../spelling.js";
+import { aliasedBy, differInNumber, renamed, synonymsOf, undeclaredKeys } from "../keys.js";
+import { defineMode, type Scene } from "../mode.js";
+import { COMMAND_KEYS, isPatternKey } from "../roles.js";
 import { type Fields, isRecord } from "../values.js";
 
-/** Keys in which a model explains itself, and which change nothing that a tool does. */
-const REMARK = /^(?:reason(?:ing)?|description|explanation|justification|thoughts?|purpose|intent)$/;
+/** Words alone mean the same as a query, a glob and a regex. */
+const PLAIN_WORDS = /^[\p{L}\p{N}_ -]+$/u;
 
-/**
- * A model that uses other names has another tool in mind, and the rest of its keys may matter as much:
- * `{ dir, name }` as `{ path }` would act on the whole folder, and `{ cmd, args }` would lose its `--dry-run`.
- */
-const leavesStrays = (result: Fields, { shape }: Scene): boolean =>
-  shape.extraKeys === "unmentioned" &&
-  undeclaredKeys(result, shape).some((key) => !isFiller(result[key]) && !REMARK.test(fold(key)));
+/** Whether a value means under the declared key what it meant under its own. */
+function keepsMeaning(key: string, value: unknown, target: string, { shape }: Scene): boolean {
+  if (isPatternKey(key) !== isPatternKey(target)) return typeof value === "string" && PLAIN_WORDS.test(value);
+  if (!differInNumber(key, target)) return true;
+  // A list under `commands` is several commands, and one under `command` is the words of one.
+  if (Array.isArray(value)) return value.length < 2 || !(COMMAND_KEYS.has(key) || COMMAND_KEYS.has(target));
+  // Between single values, `row` is a position and `rows` a count.
+  return isRecord(value) || shape.properties.get(target)?.kinds?.has("array") === true;
+}
 
-/** `commands: ["ls", "pwd"]` is several commands, not the words of one. */
-const listsCommands = ({ commands, cmds, scripts }: Fields, result: Fields): boolean =>
-  [commands, cmds, scripts].some(
-    (list) => Array.isArray(list) && list.length > 1 && [...COMMAND_KEYS].some((key) => result[key] === list),
-  );
+function targetsFor(key: string, value: unknown, scene: Scene): readonly string[] {
+  const aliased = aliasedBy(key, scene.shape, scene.tool);
+  if (aliased.length > 0 || !scene.failing) return aliased;
+  const synonyms = synonymsOf(key, scene.shape, scene.tool);
+  return synonyms.every((target) => keepsMeaning(key, value, target, scene)) ? synonyms : [];
+}
 
 const schema = fields({ path: string });
+const paged = { schema: fields({ path: string }, { offset: integer }), options: { aliases: { start: "offset" } } };
 
 export const keySynonymRename = defineMode<Fields>({
   name: "keySynonymRename",
-  summary: "A common synonym, the other of singular and plural, or a configured alias becomes the one declared key.",
+  summary:
+    "A common synonym or the other of singular and plural becomes the declared key. So does an alias, also on valid calls.",
+  evidence:
+    "Exactly one key fits, and the value means the same under it: no count becomes a position, and no query a pattern.",
   step: "rename",
+  onValid: true,
   errorSignature: { expected: ["object"], received: ["object"], where: ({ shape }) => shape.properties.size > 0 },
   guard: (sent, { shape }) => undeclaredKeys(sent, shape).length > 0,
-  transform(sent, scene) {
-    const result = renamed(sent, scene.shape, (key) => synonymsOf(key, scene.shape, scene.tool));
-    return isRecord(result) && (leavesStrays(result, scene) || listsCommands(sent, result)) ? UNCERTAIN : result;
-  },
+  transform: (sent, scene) => renamed(sent, scene.shape, (key) => targetsFor(key, sent[key], scene)),
   cases: [
     { schema, sent: '{"file_path":"a"}', ran: { path: "a" } },
     { schema: fields({ entries: listOf(string) }), sent: '{"entry":"a"}', ran: { entries: ["a"] } },
@@ -44,7 +48,21 @@ export const keySynonymRename = defineMode<Fields>({
     { schema: fields({ paths: listOf(string) }), sent: '{"files":["a"]}', ran: { paths: ["a"] } },
     { schema: fields({ max: integer }, { path: string }), sent: '{"max":"2","file":"a"}', ran: { max: 2, path: "a" } },
     { schema, sent: '{"dir":"logs","name":"a.txt"}', ran: "bounces" },
-    { schema, sent: '{"file":"a","reason":"asked"}', ran: { path: "a", reason: "asked" } },
+    { schema, sent: '{"file":"a","reason":"asked"}', ran: "bounces" },
     { tools: ["bash"], schema: fields({ command: string }), sent: '{"commands":["ls","pwd"]}', ran: "bounces" },
+    { ...paged, sent: '{"path":"a","start":40}', ran: { path: "a", offset: 40 } },
+    { ...paged, sent: '{"path":"a","start":40,"offset":2}', ran: "bounces" },
+    {
+      ...paged,
+      schema: { ...paged.schema, additionalProperties: true },
+      sent: '{"path":"a","start":4}',
+      ran: { path: "a", offset: 4 },
+    },
+    { schema: fields({ pattern: string }), sent: '{"query":"tide table"}', ran: { pattern: "tide table" } },
+    { schema: fields({ pattern: string }), sent: '{"query":"a.b"}', ran: "bounces" },
+    { schema: fields({ pattern: string }), sent: '{"regex":"a"}', ran: "bounces" },
+    { schema: fields({ days: integer }), sent: '{"day":14}', ran: "bounces" },
+    { schema: fields({ page: integer }), sent: '{"pages":3}', ran: "bounces" },
+    { schema: fields({ commands: listOf(string) }), sent: '{"command":["ls","-l"]}', ran: "bounces" },
   ],
 });

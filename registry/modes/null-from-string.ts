@@ -5,6 +5,7 @@ import { isNullWord } from "../spelling.js";
 export const nullFromString = defineMode<string>({
   name: "nullFromString",
   summary: '`"null"` or `"None"` becomes null where the field takes null and no such string.',
+  evidence: "The field takes null, and no such string.",
   step: "coerce",
   errorSignature: { expected: ["null"], received: ["string"] },
   guard: isNullWord,

@@ -6,7 +6,8 @@ const schema = fields({ path: string }, { limit: integer, due: { type: ["string"
 
 export const nullOptionalDrop = defineMode<null>({
   name: "nullOptionalDrop",
-  summary: "Null for an optional field that rejects null is left out. A required null bounces.",
+  summary: "Null for an optional field that rejects null is left out.",
+  evidence: 'The field is optional and takes no null, so null cannot mean "clear it".',
   step: "drop",
   errorSignature: { expected: KINDS, received: ["null"], where: (site) => site.optional },
   guard: (value) => value === null,

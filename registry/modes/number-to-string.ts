@@ -6,6 +6,7 @@ const schema = fields({ version: string });
 export const numberToString = defineMode<number>({
   name: "numberToString",
   summary: "A number for a string becomes its digits, exactly as the model wrote them.",
+  evidence: "The raw text shows the digits, or the number is a safe integer.",
   step: "coerce",
   errorSignature: { expected: ["string"], received: ["integer", "number"] },
   guard: Number.isFinite,

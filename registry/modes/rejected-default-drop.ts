@@ -7,6 +7,7 @@ const schema = fields({}, { genre: { ...oneOfWords("jazz", "folk"), default: "an
 export const rejectedDefaultDrop = defineMode({
   name: "rejectedDefaultDrop",
   summary: "An optional field's own default, which its schema rejects, is left out so that the default applies.",
+  evidence: "The value is exactly the declared default.",
   step: "drop",
   errorSignature: {
     expected: KINDS,

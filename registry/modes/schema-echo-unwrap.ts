@@ -15,6 +15,7 @@ const schema = fields({ query: string });
 export const schemaEchoUnwrap = defineMode<Fields>({
   name: "schemaEchoUnwrap",
   summary: "Values placed under `properties`, in the shape of the schema, are lifted out.",
+  evidence: "The tool has no field `properties`, and what it holds are values, not schemas.",
   step: "reshape",
   onValid: true,
   errorSignature: { expected: ["object"], received: ["object"], where: ({ shape }) => !shape.declares("properties") },

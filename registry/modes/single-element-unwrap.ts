@@ -1,20 +1,24 @@
-import { fields, string } from "../case-schemas.js";
-import { defineMode } from "../mode.js";
-import { fold } from "../spelling.js";
+import { fields, integer, string } from "../case-schemas.js";
+import { defineMode, type Scene } from "../mode.js";
+import { mayBeCount, mayHoldJson } from "../roles.js";
 import { SCALARS } from "../values.js";
 
-const FILE_CONTENT = /^(?:(?:file)?contents?|filetext|json)$/;
+function isTheValue([item, ...rest]: unknown[], scene: Scene): boolean {
+  const { kinds } = scene.shape;
+  if (item === undefined || item === null || rest.length > 0 || mayHoldJson(scene)) return false;
+  if (kinds?.has("string")) return typeof item === "string";
+  return !((kinds?.has("integer") || kinds?.has("number")) && mayBeCount(scene.key));
+}
 
 const schema = fields({ path: string });
 
 export const singleElementUnwrap = defineMode<unknown[]>({
   name: "singleElementUnwrap",
   summary: "A list of one, sent for a single value or object, becomes that value.",
+  evidence: "The brackets cannot be part of JSON text, or tell a position from a count.",
   step: "unwrap",
   errorSignature: { expected: [...SCALARS, "object"], received: ["array"] },
-  // A file's content may be meant as the JSON text of that list.
-  guard: (list, { key, shape }) =>
-    list.length === 1 && list[0] !== null && !(FILE_CONTENT.test(fold(key)) && shape.kinds?.has("string")),
+  guard: isTheValue,
   transform: ([value]) => value,
   cases: [
     { schema, sent: '{"path":["a.md"]}', ran: { path: "a.md" } },
@@ -23,5 +27,8 @@ export const singleElementUnwrap = defineMode<unknown[]>({
     { schema, sent: '{"path":["a.md","b.md"]}', ran: "bounces" },
     { schema, sent: '{"path":[]}', ran: "bounces" },
     { schema: fields({ content: string }), sent: '{"content":["a"]}', ran: "bounces" },
+    { schema: fields({ ids: string }), sent: '{"ids":[7]}', ran: "bounces" },
+    { schema: fields({ filter: { ...string, description: "As JSON" } }), sent: '{"filter":["a"]}', ran: "bounces" },
+    { schema: fields({ lines: integer }), sent: '{"lines":[40]}', ran: "bounces" },
   ],
 });

@@ -4,6 +4,7 @@ import type { CoachInternals } from "../conversation/internals.js";
 import { type Conversation, createConversation } from "../conversation/own-loop.js";
 import { buildHealth, type Health } from "../health/index.js";
 import type { Tool } from "../repair/types.js";
+import { warnOfUnoffered } from "../repair/unoffered-options.js";
 import { lessonCatalogueOf } from "../teaching/index.js";
 import { createContext } from "./context.js";
 import type { CoachOptions } from "./options.js";
@@ -55,6 +56,7 @@ export function createCoach(options: CoachOptions = {}): Coach {
       return buildHealth(profiles, { now: context.now(), lessonCatalogue, modes: context.catalogue.modes.keys() });
     },
     async close() {
+      warnOfUnoffered(context.repairOptions);
       await Promise.all([counters.close(), memos.close()]);
       telemetry.close();
       await link.patiently(async (store) => store.close?.());

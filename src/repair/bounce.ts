@@ -6,7 +6,7 @@ import { describe, describeConstraints, kindsLabel, listed, literal } from "../s
 import type { CompiledTool } from "./compiled-tool.js";
 import { fieldLabel } from "./field-label.js";
 import { shortHash } from "./hash.js";
-import type { Unreadable } from "./read-arguments.js";
+import { UNREADABLE_TEXT_CALL, type Unreadable } from "./read-arguments.js";
 import type { Bounce, BounceReason, Fault } from "./types.js";
 import type { FoundFault } from "./walk/findings.js";
 
@@ -16,6 +16,7 @@ export interface Refusal {
 }
 
 const MAX_FAULTS = 8;
+const MAX_SHOWN = 60;
 const EXCERPT_RADIUS = 30;
 
 function refusal(
@@ -30,13 +31,7 @@ function refusal(
   return { result: { outcome: "bounced", name, reason, message, fingerprint }, faults: [...distinct.values()] };
 }
 
-function usage(tool: CompiledTool): string {
-  const example = tool.example();
-  return render("bounce.usage", {
-    signature: tool.signature(),
-    example: example && escapeMarkup(JSON.stringify(example), 2000),
-  });
-}
+const usage = (tool: CompiledTool): string => render("bounce.usage", { signature: tool.signature() });
 
 export function unknownTool(name: string, offered: readonly string[]): Refusal {
   const tools = listed(offered, (tool) => escapeMarkup(tool), ", ", 100);
@@ -63,12 +58,15 @@ export function unjudged(name: string): Refusal {
 
 export function unreadable(tool: CompiledTool, sent: unknown, failure: Unreadable): Refusal {
   const { reason } = failure;
-  const cause = ("doubt" in failure && failure.doubt) || reason;
-  const text = typeof sent === "string" ? sent : "";
+  const cause =
+    sent === UNREADABLE_TEXT_CALL && reason === "unparsable"
+      ? "unreadable-text"
+      : ("doubt" in failure && failure.doubt) || reason;
+  const text = typeof sent === "string" && sent !== UNREADABLE_TEXT_CALL ? sent : "";
   const at = reason === "cut-off" ? text.length : failure.at;
   const facts = {
     tool: escapeMarkup(tool.name),
-    excerpt: escapeMarkup(text.slice(Math.max(0, at - EXCERPT_RADIUS), at + EXCERPT_RADIUS)),
+    excerpt: escapeMarkup(text.slice(Math.max(0, at - EXCERPT_RADIUS), at + EXCERPT_RADIUS).replace(/[\t\n\r]/g, " ")),
     position: String(at + 1),
     nesting: String(LIMITS.nesting),
     mebibytes: String(LIMITS.argumentBytes / 2 ** 20),
@@ -90,7 +88,9 @@ function shown(value: unknown): string {
   if (isRecord(value))
     return render("bounce.shown-object", { keys: listed(Object.keys(value), (key) => escapeMarkup(key, 40), ", ", 8) });
   return typeof value === "string"
-    ? render("bounce.shown-string", { text: literal(value.slice(0, 80)) })
+    ? render("bounce.shown-string", {
+        text: literal(value.length > MAX_SHOWN ? `${value.slice(0, MAX_SHOWN)}…` : value),
+      })
     : escapeMarkup(String(value));
 }
 

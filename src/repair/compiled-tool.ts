@@ -93,7 +93,7 @@ export class CompiledTool implements KnownTool {
   }
 
   private isPath(key: string, shape: SchemaNode): boolean {
-    return isPathField({ tool: this, key, shape, position: "field", optional: false });
+    return isPathField({ tool: this, key, shape });
   }
 }
 

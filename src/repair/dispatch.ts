@@ -1,7 +1,7 @@
 import { KINDS, type Kind, STEPS, type ValueMode } from "../../registry/index.js";
 
 export interface Dispatched {
-  readonly mode: Omit<ValueMode, "cases">;
+  readonly mode: Omit<ValueMode, "cases" | "evidence">;
   /** The position of the mode's step. */
   readonly rank: number;
 }

@@ -5,8 +5,8 @@ import type { CompiledTool } from "./compiled-tool.js";
 import { type Dispatch, dispatchOf } from "./dispatch.js";
 import { mayBeCutOff } from "./finish-reason.js";
 import { refused, runnable } from "./judgement.js";
-import { holdsMangledPath } from "./mangled-path.js";
 import { CUT_OFF, readArguments } from "./read-arguments.js";
+import { findSuspects } from "./suspects.js";
 import type { Judgement, JudgeOptions, ToolCall } from "./types.js";
 import { ArgumentPath } from "./walk/argument-path.js";
 import type { FoundFix } from "./walk/findings.js";
@@ -33,6 +33,9 @@ const wholeCall = (mode: string, sent: string, ran: string, chosen?: string): Fo
   chosen,
 });
 
+/** A choice by the tool's options, or a call's being written as text, says nothing of how well the model knows the tool. */
+const showsMisreading = ({ mode, chosen }: FoundFix): boolean => chosen === undefined && mode !== textCallExtract.name;
+
 const plainOf = ({ call, parsed }: RepairInput): unknown =>
   typeof call.arguments === "string" ? parsed : call.arguments;
 
@@ -54,11 +57,8 @@ function judgeValue(value: unknown, earlier: readonly FoundFix[], input: RepairI
   if (mayBeCutOff(call.finishReason) && root.properties.size > 0 && isEmptyRecord(result)) {
     return refused(tool, unreadable(tool, call.arguments, CUT_OFF), earlier);
   }
+  if (mayRepair && found.faults.length === 0) findSuspects(result, root, tool, fixes.some(showsMisreading), found);
   if (found.faults.length === 0) {
-    if (fixes.length > 0 && holdsMangledPath(result)) {
-      const at = Math.max(0, text?.search(/[A-Za-z]:\\/) ?? 0);
-      return refused(tool, unreadable(tool, text, { ok: false, reason: "unparsable", at, doubt: "backslash" }), fixes);
-    }
     if (root !== tool.strict && !tool.strict.accepts(result))
       fixes.push(wholeCall(lenientPass.name, "object", "object", "as sent"));
     return runnable(tool, result, fixes, found);
@@ -83,8 +83,9 @@ export function judgeArguments(input: RepairInput): Judgement {
   if (options.writtenAsText) fixes.push(wholeCall(textCallExtract.name, "text", "call"));
 
   let reading = readArguments(sent, parsed, mayBeCutOff(call.finishReason));
-  // A repeated key makes no valid call invalid.
-  if (!reading.ok && "doubt" in reading && reading.doubt && parsed !== undefined && tool.root.accepts(parsed)) {
+  // Where calls are only validated, a repeated key is read as any host would read it.
+  const onlyValidates = options.repair === false || tool.failure !== undefined;
+  if (onlyValidates && !reading.ok && "doubt" in reading && reading.doubt && parsed !== undefined) {
     reading = readArguments(parsed, undefined, false);
   }
   if (!reading.ok) return refused(tool, unreadable(tool, sent, reading), fixes);

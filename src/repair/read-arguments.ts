@@ -14,6 +14,9 @@ export type Unreadable = ScanFailure | { readonly ok: false; readonly reason: "t
 
 export const CUT_OFF: Unreadable = { ok: false, reason: "cut-off", at: 0 };
 
+/** Stands for the arguments of a call in a reply's text that could not be read. It is JSON to no host. */
+export const UNREADABLE_TEXT_CALL = "{?}";
+
 const isNothing = (value: unknown): boolean =>
   value === undefined ||
   value === null ||

@@ -1,5 +1,6 @@
 import { createToolset } from "./toolset.js";
 import type { RepairOptions, RepairResult, Tool, ToolCall } from "./types.js";
+import { warnOfUnoffered } from "./unoffered-options.js";
 
 export interface Repairer {
   /** Returns a call that is safe to run, or a bounce whose message tells the model what to change. */
@@ -7,7 +8,8 @@ export interface Repairer {
 }
 
 /** Repair without teaching: synchronous, with no store, clock or I/O. */
-export function createRepairer(tools: readonly Tool[], options?: RepairOptions): Repairer {
+export function createRepairer(tools: readonly Tool[], options: RepairOptions = {}): Repairer {
   const toolset = createToolset(tools, options);
+  warnOfUnoffered(options);
   return { repair: (call) => toolset.judge(call).result };
 }

@@ -1,4 +1,4 @@
-import type { NameMode } from "../../registry/index.js";
+import type { NameMode, ToolOptions } from "../../registry/index.js";
 
 const MAX_NAME_LENGTH = 1024;
 
@@ -7,12 +7,13 @@ export function resolveName(
   sent: string,
   offered: readonly string[],
   nameModes: readonly NameMode[],
+  toolOptions: Readonly<Record<string, ToolOptions>> = {},
 ): { name: string; modes: string[] } | undefined {
   if (sent.length > MAX_NAME_LENGTH) return undefined;
   const modes: string[] = [];
   let name = sent;
   for (const mode of nameModes) {
-    const better = mode.guard(name) ? mode.transform(name, offered) : undefined;
+    const better = mode.guard(name) ? mode.transform(name, offered, toolOptions) : undefined;
     if (better === undefined || better === name) continue;
     modes.push(mode.name);
     name = better;

@@ -4,6 +4,7 @@ import type { ToolOptions } from "../../registry/index.js";
 export function strayOptionFields(options: ToolOptions, jsonSchema: object): string[] {
   const {
     aliases = {},
+    valueAliases = {},
     primaryField = [],
     shellFields = [],
     pathFields = [],
@@ -11,7 +12,15 @@ export function strayOptionFields(options: ToolOptions, jsonSchema: object): str
     pairedDefaults = {},
   } = options;
   const paired = [pairedDefaults, ...Object.values(pairedDefaults)].flatMap(Object.keys);
-  const named = [Object.values(aliases), primaryField, shellFields, pathFields, clamp, paired].flat();
+  const named = [
+    Object.values(aliases),
+    Object.keys(valueAliases),
+    primaryField,
+    shellFields,
+    pathFields,
+    clamp,
+    paired,
+  ].flat();
   const schemaText = named.length > 0 ? JSON.stringify(jsonSchema) : "";
   return [...new Set(named)].filter((field) => !schemaText.includes(`${JSON.stringify(field)}:`));
 }

@@ -10,8 +10,10 @@ import { judgeArguments, type RepairInput } from "./judge-arguments.js";
 import { clean, NONE, refused } from "./judgement.js";
 import { resolveName } from "./resolve-name.js";
 import { strayOptionFields } from "./stray-options.js";
-import { parseNatively } from "./syntax/native.js";
+import { keptEveryKey, parseNatively } from "./syntax/native.js";
 import type { Judgement, JudgeOptions, RepairOptions, Tool, ToolCall, Toolset } from "./types.js";
+import { noteOffered } from "./unoffered-options.js";
+import { emitWarning } from "./warning.js";
 
 const NO_OPTIONS = {};
 /** Text up to this length is within the byte limit, whatever its characters. */
@@ -19,8 +21,6 @@ const SURELY_WITHIN_LIMIT = LIMITS.argumentBytes / 3;
 
 /** A long chain of references under a deep value can use up the stack before the budget. */
 const isOverLimit = (error: unknown): boolean => error instanceof OverBudget || error instanceof RangeError;
-
-export const emitWarning = (message: string): void => process.emitWarning(message, "ToolcoachWarning");
 
 class LazyToolset implements Toolset {
   private readonly offered = new Map<string, Tool>();
@@ -44,6 +44,7 @@ class LazyToolset implements Toolset {
         throw new TypeError(`Two tools are called "${neutralise(tool.name)}". Rename one.`);
       this.offered.set(tool.name, tool);
     }
+    noteOffered(options, [...this.offered.keys()]);
   }
 
   judge(call: ToolCall, options: JudgeOptions = NO_OPTIONS): Judgement {
@@ -65,7 +66,8 @@ class LazyToolset implements Toolset {
     const sent = call.arguments;
     const isText = typeof sent === "string";
     const value = !isText ? sent : sent.length <= SURELY_WITHIN_LIMIT ? parseNatively(sent) : undefined;
-    if (tool?.isClean(value, 0) && !options.writtenAsText && !mayBeCutOff(call.finishReason)) {
+    const isPlain = !options.writtenAsText && !mayBeCutOff(call.finishReason);
+    if (isPlain && tool?.isClean(value, 0) && (!isText || keptEveryKey(sent, value))) {
       return clean(tool, value);
     }
     return this.judgeSlowly(call, isText ? value : undefined, tool, options);
@@ -117,7 +119,7 @@ class LazyToolset implements Toolset {
   }
 
   private resolve(name: string) {
-    return resolveName(name, [...this.offered.keys()], this.catalogue.nameModes);
+    return resolveName(name, [...this.offered.keys()], this.catalogue.nameModes, this.options.toolOptions);
   }
 
   private compile(name: string | undefined): CompiledTool | undefined {

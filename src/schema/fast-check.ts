@@ -1,4 +1,4 @@
-import { type Kind, LINK_MARK, SourceNumber } from "../../registry/index.js";
+import { isSuspectPath, isSuspectString, type Kind, SourceNumber } from "../../registry/index.js";
 import { LIMITS } from "../limits.js";
 import { spend } from "./budget.js";
 import type { SchemaNode } from "./node.js";
@@ -11,7 +11,7 @@ const TYPE_TESTS: Record<Kind, string> = {
   boolean: 'typeof x==="boolean"',
   integer: "Number.isSafeInteger(x)",
   number: "Number.isFinite(x)",
-  string: 'typeof x==="string"',
+  string: 'typeof x==="string"&&!isSuspectString(x)',
   array: "Array.isArray(x)",
   object: 'typeof x==="object"&&x!==null&&!Array.isArray(x)&&!(x instanceof SourceNumber)',
 };
@@ -25,11 +25,12 @@ const LIMIT_TESTS: Partial<Record<Kind, Record<string, string>>> = {
   array: { minItems: "x.length>=", maxItems: "x.length<=" },
 };
 
-export const holdsLink = (value: unknown): boolean =>
-  typeof value === "string" ? value.includes(LINK_MARK) : Array.isArray(value) && value.some(holdsLink);
+const holdsSuspectPath = (value: unknown): boolean =>
+  typeof value === "string" ? isSuspectPath(value) : Array.isArray(value) && value.some(holdsSuspectPath);
 
 /** Whether a value of any shape is within the nesting limit and holds only ordinary numbers. */
 function isPlainData(value: unknown, depth: number): boolean {
+  if (typeof value === "string") return !isSuspectString(value);
   if (typeof value !== "object" || value === null) return typeof value !== "number" || Number.isFinite(value);
   if (depth >= LIMITS.nesting || value instanceof SourceNumber) return false;
   const items = Array.isArray(value) ? value : Object.values(value);
@@ -47,7 +48,7 @@ function branchesOverlap({ branches, tag }: SchemaNode): boolean {
 }
 
 /**
- * Gives each node a generated, one-sided test. True means valid, with no undeclared key, no link in a path and no
+ * Gives each node a generated, one-sided test. True means valid, with no undeclared key, no suspect path and no
  * integer that a double may have rounded, all found in one pass. False means only that the slow path must look.
  * Schema text enters the code only as JSON string literals and numbers.
  */
@@ -80,7 +81,7 @@ export function compileFastCheck(root: SchemaNode, isPath: (key: string, node: S
   function objectBody(node: SchemaNode): string {
     if (node.hasKeyPatterns) return "return false";
     const cases = [...node.properties].map(([key, field]) => {
-      const test = call(field, "d") + (isPath(key, field) ? "&&!holdsLink(x)" : "");
+      const test = call(field, "d") + (isPath(key, field) ? "&&!holdsSuspectPath(x)" : "");
       return `case ${JSON.stringify(key)}:if(!(${test}))return false;${node.required.has(key) ? "found++;" : ""}break;`;
     });
     const isMap = cases.length === 0 && node.extraKeys !== "refused";
@@ -113,7 +114,7 @@ export function compileFastCheck(root: SchemaNode, isPath: (key: string, node: S
       return `return (x===null||typeof x!=="object")&&isPlainData(x,d)&&${validator(node)}`;
     }
     const [typeTest, ...tests] = headTests(node, kind);
-    if (kind === "string" && isPath("", node)) tests.push("!holdsLink(x)");
+    if (kind === "string" && isPath("", node)) tests.push("!holdsSuspectPath(x)");
     const rest = tests.join("&&") || "true";
     if (kind !== "object" && kind !== "array") return `return ${typeTest}&&${rest}`;
     const contents = kind === "object" ? objectBody(node) : arrayBody(node);
@@ -128,12 +129,20 @@ export function compileFastCheck(root: SchemaNode, isPath: (key: string, node: S
 
   let link: (...helpers: unknown[]) => SchemaNode["fastCheck"][];
   try {
-    link = new Function("judged", "SourceNumber", "holdsLink", "isPlainData", "spend", source) as typeof link;
+    link = new Function(
+      "judged",
+      "SourceNumber",
+      "holdsSuspectPath",
+      "isSuspectString",
+      "isPlainData",
+      "spend",
+      source,
+    ) as typeof link;
   } catch (error) {
     // Where code generation is banned, every call takes the slow path, to the same result.
     if (error instanceof EvalError) return;
     throw error;
   }
-  const checks = link(judged, SourceNumber, holdsLink, isPlainData, spend);
+  const checks = link(judged, SourceNumber, holdsSuspectPath, isSuspectString, isPlainData, spend);
   for (const [index, node] of [...functions.keys()].entries()) node.fastCheck = checks[index] ?? node.fastCheck;
 }

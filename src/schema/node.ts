@@ -212,8 +212,8 @@ export class SchemaNode implements Shape {
     for (const part of found) {
       const { $ref, allOf = [], anyOf = [], oneOf = [], dependentSchemas = {} } = part;
       const members = [anyOf, oneOf].filter((union) => !this.isSettled(union)).flat();
-      const conditional = [part.then, part.else, ...Object.values(dependentSchemas)];
-      const annotating = this.hasUnevaluated ? [part.if, ...anyOf] : [];
+      const conditional = [part.if, part.then, part.else, ...Object.values(dependentSchemas)];
+      const annotating = this.hasUnevaluated ? anyOf : [];
       for (const child of [$ref, ...allOf, ...members, ...conditional, ...annotating]) if (child) found.add(child);
     }
     return [...found];

@@ -4,11 +4,11 @@ import { scriptedServer } from "../support/scripted-server.js";
 import { missingPath, notesIn, read, send, setUp, tools, valid } from "./helpers.js";
 
 describe("a repeated bounce", () => {
-  it("gains the schema and an example, then a plea to stop and an event", async () => {
+  it("gains the schema, then a plea to stop and an event", async () => {
     const { open, events, model } = setUp();
     const chat = await open();
     const [first, second, third] = send(chat, read({ limit: "many" }), 3).map(({ message }) => message);
-    expect(second.slice(first.length)).toMatch(/Schema of `limit`: .*integer.*\n.*"path"/);
+    expect(second.slice(first.length)).toMatch(/Schema of `limit`: .*integer/);
     expect(second).not.toContain("Do not resend this call");
     expect(third).toContain("Do not resend this call");
     expect(events.filter(({ type }) => type === "stuck")).toMatchObject([{ tool: "scan", bounces: 3 }]);

@@ -2,9 +2,12 @@ import fc from "fast-check";
 
 export const runs = { numRuns: Number(process.env.FUZZ_RUNS ?? 300), seed: Number(process.env.FUZZ_SEED ?? 1) };
 
-// No two of these are spellings or synonyms of each other, and none is a wrapper.
-const key = fc.constantFrom("title", "maxCount", "dry_run", "owner", "tags", "constructor", "größe", "a/b~c");
-const text = fc.string({ unit: fc.constantFrom(..."ab 1,:\"'\\\n{}[]é😀"), maxLength: 8 });
+// No two of these are spellings or synonyms of each other, and none is a wrapper or a plural.
+const key = fc.constantFrom("title", "maxCount", "dry_run", "owner", "label", "constructor", "größe", "a/b~c");
+const text = fc
+  .string({ unit: fc.constantFrom(..."ab 1,:\"'\\\n{}[]é😀"), maxLength: 8 })
+  // A path that lost its backslash and a template's gap bounce on purpose.
+  .filter((value) => !/^[ab]:\S*\n[ab]|^\s*\{[{\w ]+\}+\s*$/.test(value));
 
 /** Each arbitrary gives `{ schema, value }`, where `value` generates what the schema accepts. */
 const scalar = fc.constantFrom(

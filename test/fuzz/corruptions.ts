@@ -38,6 +38,7 @@ export function corrupted(value, schema, roll, isField = false) {
     isField &&
     schema.type === "array" &&
     value.length === 1 &&
+    value[0] !== 0 &&
     typeof value[0] !== "object" &&
     typeof value[0] !== "string";
   return isLoneScalar ? value[0] : roll(2) === 0 ? JSON.stringify(inner) : python(inner);

@@ -77,7 +77,7 @@ describe("inherited names are ordinary", () => {
   });
 
   it("in flattened keys", () => {
-    const result = repairerFor(object({ a: { type: "object" } }))({ "a.__proto__.admin": true });
+    const result = repairerFor(object({ a: { type: "object" } }))({ "a.__proto__": { admin: true } });
     expect(JSON.stringify(result.arguments)).toBe('{"a":{"__proto__":{"admin":true}}}');
     expect({}.admin).toBeUndefined();
   });

@@ -12,7 +12,7 @@ const search = {
 const repair = repairerFor(search);
 
 describe("a bounce tells the model", () => {
-  it("each field, what came, what is expected, the signature and an example", () => {
+  it("each field, what came, what is expected, and the signature", () => {
     expect(repair({ terms: "x", order: "old", limit: "500" }).message).toMatchInlineSnapshot(`
       "\`tool\` was not run. Correct its arguments and call it again:
       - \`query\` is required (string) and is missing.

@@ -12,14 +12,17 @@ const repair = repairerFor(object(fields, ["path"]));
 
 describe("a call that is repaired leaves no known field where the tool would ignore it", () => {
   it.each([
-    ['"arguments":{"dryRun":true}', { dryRun: true }],
-    ['"dryRun</arg_key>":true', { dryRun: true }],
     ['"exclude[0]":"keep"', { exclude: ["keep"] }],
     ['"excludes":["keep"]', { exclude: ["keep"] }],
-    ['"reason":"asked"', { reason: "asked" }],
   ])("%s", (entry, settled) => {
     expect(repair(`{"path":"a","depth":"1",${entry}}`).arguments).toEqual({ path: "a", depth: 1, ...settled });
     expect(repair(`{"path":"a",${entry},}`).arguments).toEqual({ path: "a", ...settled });
+    expect(repair(`{"path":"a",${entry}}`).outcome).toBe("clean");
+  });
+
+  it.each(['"arguments":{"dryRun":true}', '"reason":"asked"', '"append":false'])("bounces for %s", (entry) => {
+    expect(repair(`{"path":"a","depth":"1",${entry}}`).message).toContain("is not a field of this tool");
+    expect(repair(`{"path":"a",${entry},}`).message).toContain("is not a field of this tool");
     expect(repair(`{"path":"a",${entry}}`).outcome).toBe("clean");
   });
 

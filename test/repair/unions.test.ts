@@ -27,11 +27,10 @@ describe.each(["anyOf", "oneOf"])("a recursive %s whose tag comes last", (union)
     expect(repair({ root: { ...tree("2", 0), type: "Card" } }).arguments).toEqual({ root: tree(2, 0) });
   });
 
-  it("lists every tag when the tag is wrong or missing, and shows an example that ends", () => {
+  it("lists every tag when the tag is wrong or missing", () => {
     for (const type of ["grid", undefined]) {
       const { message } = repair(JSON.stringify({ root: { ...tree(2, 0), type } }));
       expect(message).toMatch(/`root.type`.*"row" \| "column" \| "card"/);
-      expect(message).toContain('"children":[]');
     }
   });
 });

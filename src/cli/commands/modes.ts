@@ -2,9 +2,10 @@ import type { Command } from "commander";
 import type { ModeRow } from "../../repair/mode-rows.js";
 import { withModesFlag } from "../shared/flags.js";
 
-function details({ name, step, summary, example, rules }: ModeRow): string {
+function details({ name, step, summary, evidence, example, rules }: ModeRow): string {
   const facts = [
     ["Step", step],
+    ...(evidence ? [["Only if", evidence]] : []),
     ...(example
       ? [
           ["Sent", example.sent],

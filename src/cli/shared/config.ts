@@ -19,6 +19,8 @@ const FieldNames = Type.Array(Text, { description: "a list of field names" });
 
 const ToolOptions = settings({
   aliases: Type.Record(Type.String(), Text),
+  nameAliases: Type.Array(Text, { description: "a list of names" }),
+  valueAliases: Type.Record(Type.String(), Type.Record(Type.String(), Text)),
   primaryField: Text,
   shellFields: FieldNames,
   pathFields: FieldNames,

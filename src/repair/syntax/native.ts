@@ -44,7 +44,11 @@ function keysAtMost(text: string): number {
   return count;
 }
 
-/** True only if `JSON.parse` kept every key and each number's spelling. False costs a scan and nothing else. */
+/** True only if no key came twice. False costs a scan and nothing else. */
+export const keptEveryKey = (text: string, parsed: unknown): boolean =>
+  keysAtMost(text) === survey(parsed, 0, { keys: 0, hasNumber: false }).keys;
+
+/** True only if `JSON.parse` kept every key and each number's spelling. */
 export function isFaithful(text: string, parsed: unknown): boolean {
   const { keys, hasNumber } = survey(parsed, 0, { keys: 0, hasNumber: false });
   return keysAtMost(text) === keys && !(hasNumber && SPELLED_NUMBER.test(text));

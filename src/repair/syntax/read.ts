@@ -5,10 +5,8 @@ import { type Scan, scanValue } from "./scan.js";
 
 const FENCE = /`{3,8}(?:[A-Za-z]\w{0,15}(?=\s*[[{"']))?|`/;
 const TOKEN = new RegExp(`(?:${TEMPLATE_TOKEN.source})(?:(?:${CHANNEL_WORD.source})\\b)?|\\\\n`);
-/** One that holds a brace or a quote may be more arguments. */
-const COMMENT = /\/\/[^\n{}"']*(?=\n|$)|\/\*[^*{}"']*\*\//;
 /** What may stand around a value without carrying any meaning. */
-const WRAPPING = new RegExp(`\\s+|${COMMENT.source}|(${FENCE.source})|(${TOKEN.source})|([}\\]);]|,(?=\\s*\\{))`, "y");
+const WRAPPING = new RegExp(`\\s+|(${FENCE.source})|(${TOKEN.source})|([}\\]);]|,(?=\\s*\\{))`, "y");
 
 function skipWrapping(text: string, start: number, afterValue: boolean, syntaxFaults: Set<SyntaxFault>): number {
   for (let at = start; ; ) {

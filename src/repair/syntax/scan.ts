@@ -1,12 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import {
-  type Fields,
-  holdsFreeText,
-  JSON_NUMBER,
-  put,
-  SourceNumber,
-  type SyntaxFault,
-} from "../../../registry/index.js";
+import { type Fields, JSON_NUMBER, put, SourceNumber, type SyntaxFault } from "../../../registry/index.js";
 import { LIMITS } from "../../limits.js";
 import { unescaped } from "./escapes.js";
 
@@ -31,7 +24,11 @@ const GEMMA_QUOTE = '<|"|>';
 const NUMBER = /[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?/y;
 const WORD = /[\p{L}_$][\p{L}\p{N}_$-]*/uy;
 const BARE_KEY = /[\p{L}\p{N}_$][\p{L}\p{N}_$.-]*/uy;
-const LOOSE_GAP = /\\[nrt]|\/\/[^\n]*|#[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|[\u00a0\ufeff]/y;
+const LOOSE_GAP = /\\[nrt]|[\u00a0\ufeff]/y;
+/** Plain words to the end of a field's line. Any other comment may be an operator, or stand for what was left out. */
+const REMARK = /[ \t]*(?:\/\/|#) ?\p{L}[\p{L}\p{N} ,'()-]*\.?\r?\n/uy;
+/** An escape that code holds as two characters as often as it means one. */
+const CONTROL_ESCAPE = /\\[nrt\\]/;
 /** What is left of a token when the text ends inside it. */
 const TOKEN_STUB = /(?:[\w+.-]{0,32}|[/\\]|<\|?"?\|?)$/y;
 const WORDS = new Map<string, unknown>([
@@ -52,6 +49,9 @@ class Scanner {
   readonly syntaxFaults = new Set<SyntaxFault>();
   failure: ScanFailure | undefined;
   doubtfulAt: number | undefined;
+  hasRawLineBreak = false;
+  /** A string in which an escape was decoded. */
+  escapedAt: number | undefined;
   /** The key of the value that is being read. */
   private key = "";
 
@@ -87,6 +87,7 @@ class Scanner {
         return this.fail("unparsable", keyAt, "duplicate-key");
       }
       put(fields, key, value);
+      this.remark();
       if (!this.separator("}")) return this.unexpected();
     }
     this.at++;
@@ -114,8 +115,17 @@ class Scanner {
     const next = this.peek();
     if (next !== ",") return next === closer;
     this.at++;
-    if (this.peek() === closer) this.syntaxFaults.add("looseJsonParse");
-    return true;
+    // After the last comma, a remark stands where more fields would.
+    const hasRemark = closer === "}" && this.remark();
+    if (this.peek() !== closer) return true;
+    this.syntaxFaults.add("looseJsonParse");
+    return !hasRemark;
+  }
+
+  private remark(): boolean {
+    const isThere = this.take(REMARK) !== undefined;
+    if (isThere) this.syntaxFaults.add("looseJsonParse");
+    return isThere;
   }
 
   private atString(first: string | undefined): boolean {
@@ -143,10 +153,14 @@ class Scanner {
     else if (isRaw || quote !== '"') this.syntaxFaults.add("pythonLiteralParse");
     // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that JSON forbids
     else if (/[\x00-\x1f]/.test(source)) this.syntaxFaults.add("controlCharacterKeep");
-    if (isGemma || isRaw || !source.includes("\\")) return source;
+    if (isGemma || isRaw) return source;
+    this.hasRawLineBreak ||= source.includes("\n");
+    if (!source.includes("\\")) return source;
+    if (source.includes("\t") && source.includes("\\t")) this.doubtfulAt = start;
 
-    const content = unescaped(source, quote !== '"', holdsFreeText(this.key));
+    const content = unescaped(source, quote !== '"', this.key);
     if (!content) return this.fail("unparsable", start, "backslash");
+    if (content.backslashes !== "kept" && CONTROL_ESCAPE.test(source)) this.escapedAt = start;
     if (content.backslashes === "kept") this.syntaxFaults.add("backslashKeep");
     if (content.backslashes === "needless") this.syntaxFaults.add("looseJsonParse");
     if (content.backslashes === "doubtful") this.doubtfulAt = start;
@@ -178,12 +192,12 @@ class Scanner {
     return depth === 0 && word ? this.fail("unparsable") : this.unexpected();
   }
 
-  /** The next character that is neither white space nor a comment. */
+  /** The next character that is not white space. */
   private peek(): string | undefined {
     for (;;) {
       const next = this.text[this.at];
       if (next === " " || next === "\n" || next === "\t" || next === "\r") this.at++;
-      else if (next !== undefined && "\\/#\u00a0\ufeff".includes(next) && this.take(LOOSE_GAP)) {
+      else if (next !== undefined && "\\\u00a0\ufeff".includes(next) && this.take(LOOSE_GAP)) {
         this.syntaxFaults.add("looseJsonParse");
       } else return next;
     }
@@ -217,7 +231,9 @@ export function isEscaped(text: string, at: number): boolean {
 export function scanValue(text: string, start = 0): Scan {
   const scanner = new Scanner(text, start);
   const value = scanner.value(0);
-  const { failure, syntaxFaults, doubtfulAt, at } = scanner;
+  const { failure, syntaxFaults, at } = scanner;
+  // A raw line break shows that the model was not escaping, so a \n elsewhere may be the content's own.
+  const doubtfulAt = scanner.doubtfulAt ?? (scanner.hasRawLineBreak ? scanner.escapedAt : undefined);
   if (failure) return failure;
   // Text that is not JSON elsewhere cannot be trusted to mean a line break by the \n in "C:\new".
   if (doubtfulAt !== undefined && syntaxFaults.size > 0)

@@ -11,7 +11,17 @@ export interface FoundFix {
 }
 
 export type FaultKind =
-  "type" | "missing" | "unknown-key" | "enum" | "constraint" | "ambiguous" | "ambiguous-keys" | "rounded" | "too-deep";
+  | "type"
+  | "missing"
+  | "unknown-key"
+  | "enum"
+  | "constraint"
+  | "ambiguous"
+  | "ambiguous-keys"
+  | "rounded"
+  | "control-character"
+  | "placeholder"
+  | "too-deep";
 
 export interface FoundFault {
   readonly kind: FaultKind;
@@ -20,6 +30,15 @@ export interface FoundFault {
   readonly value: unknown;
   /** The mode that knew this fault, but no certain reading of it. */
   readonly doubtOf?: string | undefined;
+}
+
+/** A key that the tool would refuse or ignore. */
+interface FoundKey {
+  readonly parent: ArgumentPath;
+  readonly key: string;
+  readonly value: unknown;
+  /** It holds nothing, and can clear no field. */
+  readonly isIdle: boolean;
 }
 
 /** A bounce lists only a few faults, so a walk need not find them all. */
@@ -31,8 +50,7 @@ export class Findings {
   readonly faults: FoundFault[] = [];
   /** Digits that a double would change. */
   readonly exactNumbers: [ArgumentPath, string][] = [];
-  /** Keys that the tool would refuse or ignore. */
-  readonly undeclared: { readonly parent: ArgumentPath; readonly key: string }[] = [];
+  readonly undeclared: FoundKey[] = [];
 
   get hasEnoughFaults(): boolean {
     return this.faults.length >= ENOUGH_FAULTS;
@@ -40,6 +58,13 @@ export class Findings {
 
   fault(kind: FaultKind, path: ArgumentPath, node: SchemaNode, value?: unknown, doubtOf?: string): void {
     this.faults.push({ kind, path, node, value, doubtOf });
+  }
+
+  /** A bounce describes what the model sent, so the faults of a mode's reading, from this one on, show that. */
+  reportAsSent(first: number, path: ArgumentPath, value: unknown): void {
+    for (const [index, fault] of this.faults.entries()) {
+      if (index >= first && fault.path === path) this.faults[index] = { ...fault, value };
+    }
   }
 
   adopt(trial: Findings): void {

@@ -1,7 +1,6 @@
-import { type Fields, kindOf, type Scene } from "../../../registry/index.js";
+import { type Fields, kindOf, LINK_MARK, type Scene } from "../../../registry/index.js";
 import { LIMITS } from "../../limits.js";
 import { OverBudget, spend } from "../../schema/budget.js";
-import { holdsLink } from "../../schema/fast-check.js";
 import type { SchemaNode } from "../../schema/node.js";
 import { readEmbedded } from "../syntax/embedded.js";
 import { writeExact } from "../syntax/exact-json.js";
@@ -17,6 +16,9 @@ import { MAX_CHAIN, SAME_KIND, type Walker, type WalkOptions } from "./walker.js
 const [BASE_VISITS, VISITS_PER_CHARACTER] = [100_000, 8];
 const STEPS_PER_VISIT = 16;
 const REMEMBERED_TEXTS = 32;
+
+const holdsLink = (value: unknown): boolean =>
+  typeof value === "string" ? value.includes(LINK_MARK) : Array.isArray(value) && value.some(holdsLink);
 
 /** Walks schema and value together, copying only what a mode changes. */
 class Walk implements Walker {

@@ -1,4 +1,4 @@
-import { ABSENT, type Fields, isRecord, own, put } from "../../../registry/index.js";
+import { ABSENT, type Fields, isRecord, own, put, saysNothing } from "../../../registry/index.js";
 import type { SchemaNode } from "../../schema/node.js";
 import type { ArgumentPath } from "./argument-path.js";
 import type { Findings } from "./findings.js";
@@ -14,8 +14,9 @@ function visitFields(walker: Walker, sent: Fields, node: SchemaNode, path: Argum
     refusesExtras ||= node.extraKeys === "unmentioned";
   }
 
-  const invitesExtras =
-    node.extraKeys === "allowed" || (node.extraKeys === "unmentioned" && node.properties.size === 0);
+  // `properties: {}` is how a tool says that it takes nothing, and how a field says that it takes anything.
+  const isFreeForm = node.properties.size === 0 && (path.depth > 0 || node.keyword("properties") === undefined);
+  const invitesExtras = node.extraKeys === "allowed" || (node.extraKeys === "unmentioned" && isFreeForm);
   let copy: Fields | undefined;
   for (const key of Object.keys(sent)) {
     const value = sent[key];
@@ -23,7 +24,8 @@ function visitFields(walker: Walker, sent: Fields, node: SchemaNode, path: Argum
     const declared = node.properties.get(key);
     const at = path.field(key, declared !== undefined, declared !== undefined && !node.required.has(key));
     const isUndeclared = !declared && !node.declares(key);
-    if (isUndeclared && !invitesExtras) found.undeclared.push({ parent: path, key });
+    if (isUndeclared && !invitesExtras)
+      found.undeclared.push({ parent: path, key, value, isIdle: saysNothing(key, sent, node) });
     if (isUndeclared && refusesExtras) {
       found.fault("unknown-key", at, node, value);
       continue;

@@ -62,11 +62,13 @@ export function visitSingle(
     const chosen = mode.step === "choose" ? JSON.stringify(replacement) : undefined;
     trial.fixes.push({ mode: mode.name, path, sent: kind, ran, chosen });
 
+    const known = trial.faults.length;
     let result: unknown = replacement;
     if (replacement === UNCERTAIN) found.fault(fault === "type" ? fault : "ambiguous", path, node, sent, mode.name);
     else if (replacement !== ABSENT) result = walker.visit(replacement, node, path, trial, chain + 1);
     if (!isFinal && trial.faults.length > 0) continue;
     if (!isFinal) found.adopt(trial);
+    else found.reportAsSent(known, path, sent);
     walker.rank = rank;
     return result === UNCERTAIN ? value : result;
   }

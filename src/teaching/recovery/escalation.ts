@@ -1,11 +1,10 @@
 import { render } from "../../../prompts/index.js";
-import { neutralise } from "../../../prompts/neutralise.js";
+import { escapeMarkup } from "../../../prompts/neutralise.js";
 import type { Judgement } from "../../repair/types.js";
 
 /** Bounces in a row, all alike, at which the model is told to stop and the host is told that it is stuck. */
 export const STUCK_AFTER = 3;
 const MAX_FRAGMENTS = 3;
-const MAX_EXAMPLE_LENGTH = 1000;
 
 /** What to add to a bounce's message when it is the `count`th alike, from the second on. */
 export function escalation({ tool, faults, result }: Judgement, count: number): string {
@@ -15,10 +14,10 @@ export function escalation({ tool, faults, result }: Judgement, count: number): 
   // An undeclared key has no schema of its own, so its parent's is shown.
   const paths = [...new Set(faults.map(({ path }) => path.replace(/\/\*.*/s, "")))].slice(0, MAX_FRAGMENTS);
   const shown = paths.length === 0 || paths.includes("") ? [""] : paths;
-  const example = shaped?.example();
   const again = render("recovery.again", {
-    fragments: shaped ? shown.map((path) => ({ path: neutralise(path.slice(1)), schema: shaped.fragment(path) })) : [],
-    example: example && neutralise(JSON.stringify(example), MAX_EXAMPLE_LENGTH),
+    fragments: shaped
+      ? shown.map((path) => ({ path: escapeMarkup(path.slice(1)), schema: shaped.fragment(path) }))
+      : [],
   });
   return count < STUCK_AFTER ? again : `${again}\n${render("recovery.stop", { count: String(count) })}`;
 }

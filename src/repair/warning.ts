@@ -1,0 +1,1 @@
+export const emitWarning = (message: string): void => process.emitWarning(message, "ToolcoachWarning");
