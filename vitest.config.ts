@@ -10,5 +10,6 @@ const alias = entryPoints.map(({ specifier, source }) => ({
 
 export default defineConfig({
   resolve: { alias },
-  test: { include: ["test/**/*.test.ts"], testTimeout: 60_000, hookTimeout: 60_000 },
+  // `npm run test:agents` runs those that need the real agents.
+  test: { include: ["test/**/*.test.ts"], exclude: ["test/agents/**"], testTimeout: 60_000, hookTimeout: 60_000 },
 });
