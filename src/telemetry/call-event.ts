@@ -31,14 +31,10 @@ function aboutCall({ host, endpoint, model, conversation }: EventSource, { tool,
   };
 }
 
-/** All but when it happened and how it ended. */
-export function repairEvent(
-  source: EventSource,
-  judgement: Judgement,
-  taught: Taught,
-): Omit<RepairEvent, "at" | "succeeded"> {
+export function repairEvent(at: number, source: EventSource, judgement: Judgement, taught: Taught): RepairEvent {
   const about = aboutCall(source, judgement, taught);
-  return { type: "repair", ...about, fingerprint: [...new Set(about.repairs.map(({ mode }) => mode))].join("+") };
+  const fingerprint = [...new Set(about.repairs.map(({ mode }) => mode))].join("+");
+  return { type: "repair", ...about, fingerprint, at, succeeded: null };
 }
 
 export function bounceEvent(

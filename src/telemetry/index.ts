@@ -2,16 +2,13 @@ import { neutralise } from "../../prompts/neutralise.js";
 import { type ProfileKey, profileId } from "../../store/format.js";
 import type { LifeEvent } from "../../store/index.js";
 import type { Judgement } from "../repair/types.js";
-import { bounceEvent, type EventSource, type Taught } from "./call-event.js";
+import { bounceEvent, type EventSource, repairEvent, type Taught } from "./call-event.js";
 import { eventLog } from "./event-log.js";
 import type { CoachEvent } from "./events.js";
-import { RepairReport, type Report, repairReports, reportOf } from "./report.js";
 import { unsettled } from "./unsettled.js";
 
 export type { EventSource, Taught } from "./call-event.js";
 export type { BounceEvent, CoachEvent, RepairEvent, RuleEvent, StuckEvent } from "./events.js";
-
-export { fixesAlike } from "./report.js";
 
 export type EventListener = (event: CoachEvent) => unknown;
 
@@ -63,7 +60,6 @@ export function createTelemetry({ now, warn, onEvent, logFile, debug }: Telemetr
   const log = logFile === undefined ? undefined : eventLog(logFile, warn);
   const watchers = new Set<EventListener>(debug ? [print] : []);
   const waiting = unsettled(deliver);
-  const repairReport = repairReports();
   const totals = new Map<string, CallTotals>();
   let listenerFailed = false;
 
@@ -84,19 +80,20 @@ export function createTelemetry({ now, warn, onEvent, logFile, debug }: Telemetr
     }
   }
 
-  function deliver(made: Report): void {
-    log?.add(made);
-    if (onEvent) tell(onEvent, made.event());
+  function deliver(event: CoachEvent): void {
+    log?.add(event);
+    if (onEvent) tell(onEvent, event);
   }
 
-  function report(build: () => Report): string {
+  function report(build: () => CoachEvent): string {
     const delivers = log !== undefined || onEvent !== undefined;
     if (!delivers && watchers.size === 0) return "";
     try {
-      const made = build();
-      if (watchers.size > 0) for (const watcher of watchers) tell(watcher, made.event());
-      if (delivers && made instanceof RepairReport) return waiting.hold(made);
-      deliver(made);
+      const event = build();
+      // A copy, since a watcher may change it.
+      for (const watcher of watchers) tell(watcher, structuredClone(event));
+      if (delivers && event.type === "repair") return waiting.hold(event);
+      deliver(event);
     } catch (error) {
       warn(`An event could not be reported: ${String(error)}`);
     }
@@ -123,19 +120,19 @@ export function createTelemetry({ now, warn, onEvent, logFile, debug }: Telemetr
       const { result } = judgement;
       return report(() =>
         result.outcome === "bounced"
-          ? reportOf(bounceEvent(at, source, judgement, result, taught.rules))
-          : repairReport(at, source, judgement, taught),
+          ? bounceEvent(at, source, judgement, result, taught.rules)
+          : repairEvent(at, source, judgement, taught),
       );
     },
     recordOutcome: waiting.recordOutcome,
     stuck(source, { tool, result }, bounces) {
       if (result.outcome !== "bounced") return;
       const call = { conversation: source.conversation, tool: tool?.name ?? null, fingerprint: result.fingerprint };
-      report(() => reportOf({ type: "stuck", ...common(source), ...call, bounces }));
+      report(() => ({ type: "stuck", ...common(source), ...call, bounces }));
     },
     rule(key, mode, change) {
       if (change !== "graduated" && change !== "reworded" && change !== "retired" && change !== "parked") return;
-      report(() => reportOf({ type: "rule", ...common(key), mode, change }));
+      report(() => ({ type: "rule", ...common(key), mode, change }));
     },
     totalsOf,
     totals: () => totals.values(),

@@ -1,12 +1,12 @@
 import { deferred } from "./deferred.js";
-import type { RepairReport } from "./report.js";
+import type { RepairEvent } from "./events.js";
 
 const SWEEP_MS = 30_000;
 const CAPACITY = 2048;
 
 export interface Unsettled {
   /** Returns the handle for `recordOutcome`. */
-  hold(event: RepairReport): string;
+  hold(event: RepairEvent): string;
   recordOutcome(handle: string, succeeded: boolean | undefined): void;
   releaseAll(): void;
 }
@@ -15,49 +15,38 @@ export interface Unsettled {
  * Holds the events of repaired calls until their tools end, and releases each exactly once. A call may be refused,
  * hang, or end in another process, so an event that has waited through two sweeps goes out with its ending unknown.
  */
-export function unsettled(release: (event: RepairReport) => void): Unsettled {
+export function unsettled(release: (event: RepairEvent) => void): Unsettled {
   // Handles travel in tickets, so one made by another process must match nothing here.
   const prefix = `${Math.random().toString(36).slice(2, 10)}-`;
-  /** Events are numbered, and those from `oldest` up to `next` are at their number modulo the capacity. */
-  const ring: (RepairReport | undefined)[] = [];
-  let oldest = 0;
-  let next = 0;
-  let nextAtLastSweep = 0;
+  /** By handle, oldest first. */
+  const held = new Map<string, RepairEvent>();
+  let heldAtLastSweep: string[] = [];
+  let count = 0;
   const later = deferred(SWEEP_MS, sweep, releaseAll);
 
-  function releaseOne(number: number, succeeded: boolean | null): void {
-    const event = ring[number % CAPACITY];
-    if (event === undefined) return;
-    ring[number % CAPACITY] = undefined;
-    event.succeeded = succeeded;
-    release(event);
-  }
-
-  function releaseBefore(number: number): void {
-    while (oldest < number) releaseOne(oldest++, null);
+  function recordOutcome(handle: string, succeeded?: boolean): void {
+    const event = held.get(handle);
+    held.delete(handle);
+    if (event) release({ ...event, succeeded: succeeded ?? null });
   }
 
   function sweep(): void {
-    releaseBefore(nextAtLastSweep);
-    nextAtLastSweep = next;
-    if (oldest < next) later.schedule();
+    for (const handle of heldAtLastSweep) recordOutcome(handle);
+    heldAtLastSweep = [...held.keys()];
+    if (held.size > 0) later.schedule();
   }
 
   function releaseAll(): void {
     later.cancel();
-    releaseBefore(next);
+    for (const handle of held.keys()) recordOutcome(handle);
   }
 
-  function hold(event: RepairReport): string {
-    while (next - oldest >= CAPACITY) releaseOne(oldest++, null);
-    ring[next % CAPACITY] = event;
+  function hold(event: RepairEvent): string {
+    recordOutcome(`${prefix}${count - CAPACITY}`);
+    const handle = `${prefix}${count++}`;
+    held.set(handle, event);
     later.schedule();
-    return prefix + next++;
-  }
-
-  function recordOutcome(handle: string, succeeded: boolean | undefined): void {
-    const number = handle.startsWith(prefix) ? Number(handle.slice(prefix.length)) : -1;
-    if (number >= oldest && number < next) releaseOne(number, succeeded ?? null);
+    return handle;
   }
 
   return { hold, recordOutcome, releaseAll };
