@@ -9,9 +9,9 @@ import { lessonCatalogueOf } from "../teaching/index.js";
 import { createContext } from "./context.js";
 import type { CoachOptions } from "./options.js";
 
-export interface ConversationOptions {
+export interface ConversationOptions<Offered extends Tool = Tool> {
   readonly model: string;
-  readonly tools: readonly Tool[];
+  readonly tools: readonly Offered[];
   /** A provider's label, or a URL of which only the origin is kept. */
   readonly endpoint?: string | undefined;
   /** Opening the same id again, also in another process, gives the same rules. Only its hash is stored. */
@@ -20,7 +20,7 @@ export interface ConversationOptions {
 
 export interface Coach {
   /** Never rejects because of the store. */
-  conversation(options: ConversationOptions): Promise<Conversation>;
+  conversation<const Offered extends Tool>(options: ConversationOptions<Offered>): Promise<Conversation<Offered>>;
   /** The same data as `toolcoach health --json`. */
   health(): Promise<Health>;
   /** Writes what is still in memory, and releases the store. A normal exit writes it too. */

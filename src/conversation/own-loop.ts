@@ -1,8 +1,9 @@
 import { isRecord } from "../../registry/index.js";
-import type { RepairResult, ToolCall } from "../repair/types.js";
+import type { RepairResult, Tool, ToolCall } from "../repair/types.js";
 import { type ExampleTurns, withLessons } from "../teaching/index.js";
 import type { Context } from "./context.js";
 import type { Opened } from "./conversations.js";
+import type { Executor } from "./executor.js";
 import type { Turn } from "./recovery.js";
 import { addNotesToError, outcomeOfError, outcomeOfResult, resultWithNotes } from "./results.js";
 import type { Counted } from "./state.js";
@@ -25,7 +26,7 @@ export interface Execute<Result> {
   (prepared: RepairResult): Promise<Result | string>;
 }
 
-export interface Conversation {
+export interface Conversation<Offered extends Tool = Tool> {
   /** `base` followed by this model's lessons, or `base` itself when there are none. The same all through the conversation. */
   systemPrompt(base: string): string;
   /** The same in two parts, which teaches better: show each example as turns before the first message, on every request. */
@@ -33,9 +34,7 @@ export interface Conversation {
   /** Repairs and counts a call without running it, for hosts with an approval step. */
   prepare(call: ToolCall & Pick<CallInfo, "turn">): RepairResult;
   /** Puts repair, notes and counting around the function that runs tools. */
-  wrap<Result, Name extends string = string, Args extends object = Record<string, unknown>>(
-    executor: (name: Name, args: Args, info?: CallInfo) => Result,
-  ): Execute<Awaited<Result>>;
+  wrap<Result, Run = unknown>(executor: Executor<Offered, CallInfo, Result, Run>): Execute<Awaited<Result>>;
 }
 
 type LabelledCall = ToolCall & { readonly turn?: Turn };
@@ -70,7 +69,10 @@ function currentBurst(): symbol {
 
 const joinLines = (...lines: string[]) => lines.filter(Boolean).join("\n");
 
-export function createConversation(context: Context, { state, toolset, lessons }: Opened): Conversation {
+export function createConversation<Offered extends Tool>(
+  context: Context,
+  { state, toolset, lessons }: Opened,
+): Conversation<Offered> {
   const judgeOptions = context.settings.repair ? undefined : VALIDATE_ONLY;
   /** Notes that a result could not carry. The next one brings them. */
   let owed = "";
@@ -111,17 +113,10 @@ export function createConversation(context: Context, { state, toolset, lessons }
     return carrying ?? result;
   }
 
-  function wrap<Result, Name extends string, Args extends object>(
-    executor: (name: Name, args: Args, info?: CallInfo) => Result,
-  ): Execute<Awaited<Result>> {
-    return async (
-      first: string | RepairResult,
-      rawArguments?: unknown,
-      info?: CallInfo,
-    ): Promise<Awaited<Result> | string> => {
+  function wrap<Result>(executor: object): Execute<Result> {
+    return async (first: string | RepairResult, rawArguments?: unknown, info?: CallInfo): Promise<Result | string> => {
       const extra: [CallInfo?] = info ? [info] : [];
-      // The name is one of the tools', and the arguments have passed its schema.
-      const execute = (name: string, args: object) => executor(name as Name, args as Args, ...extra);
+      const execute = (name: string, args: object) => (executor as CallableFunction)(name, args, ...extra);
       const call =
         typeof first === "object" && first !== null
           ? first
@@ -137,7 +132,7 @@ export function createConversation(context: Context, { state, toolset, lessons }
       }
       // A bare call object from plain JavaScript has not been judged, so it must not run as if it had.
       const result = await run("outcome" in call ? call : prepare(call), execute);
-      return result as Awaited<Result> | string;
+      return result as Result | string;
     };
   }
 
