@@ -1,6 +1,7 @@
 import { emitWarning } from "./repair/warning.js";
 
 const MAX_WARNINGS = 200;
+const MAX_TOPIC_LENGTH = 1000;
 const CLOCK_TOPIC = "clock";
 
 /** The clock and the warning channel, made safe: both come from the application, and neither may fail a call. */
@@ -8,23 +9,34 @@ export interface Runtime {
   now(): number;
   /** Reports each topic once. The topic is the message, unless one is given. */
   warn(message: string, topic?: string): void;
+  /** Says that a topic's problem has ended, so that the next one is reported. */
+  resolved(topic: string): void;
+  /** Like `warn`, for a process that may not live to print a process warning. */
+  warnAtShutdown(message: string): void;
   /** Runs work that a call can do without. */
   safely<Result>(work: () => Result): Result | undefined;
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-export function createRuntime(clock = () => Date.now(), onWarning: (message: string) => void = emitWarning): Runtime {
+const printNow = (message: string) => console.error(`ToolcoachWarning: ${message}`);
+
+export function createRuntime(clock = () => Date.now(), onWarning?: (message: string) => void): Runtime {
   const warned = new Set<string>();
 
-  function warn(message: string, topic = message): void {
-    if (warned.has(topic) || warned.size >= MAX_WARNINGS) return;
+  function report(message: string, topic: string, byDefault: (message: string) => void): void {
+    if (warned.has(topic)) return;
     warned.add(topic);
     try {
-      onWarning(message);
+      (onWarning ?? byDefault)(message);
     } catch {
-      emitWarning(message);
+      byDefault(message);
     }
+  }
+
+  function warn(message: string, topic = message): void {
+    // Named topics are few, and a flood of other warnings must not silence them.
+    if (topic !== message || warned.size < MAX_WARNINGS) report(message, topic.slice(0, MAX_TOPIC_LENGTH), emitWarning);
   }
 
   function safely<Result>(work: () => Result, topic?: string): Result | undefined {
@@ -44,5 +56,11 @@ export function createRuntime(clock = () => Date.now(), onWarning: (message: str
     return Date.now();
   }
 
-  return { now, warn, safely };
+  return {
+    now,
+    warn,
+    safely,
+    resolved: (topic) => warned.delete(topic),
+    warnAtShutdown: (message) => report(message, message, printNow),
+  };
 }

@@ -3,12 +3,12 @@ import { MemoTable } from "./memos.js";
 import { applyBatch, copyOf } from "./merge.js";
 import type { Batch, Store } from "./store.js";
 
-const MAX_MEMO_CHARACTERS = 16_000_000;
+const ALL_MEMO_BYTES = 16 * 2 ** 20;
 
 /** A store that lasts as long as the process. Several coaches may share one. */
 export function memoryStore(): Store {
   const document = emptyDocument();
-  const memos = new MemoTable(MAX_MEMO_CHARACTERS);
+  const memos = new MemoTable(ALL_MEMO_BYTES);
   return {
     async read({ host, endpoint, model }) {
       const found = document.profiles.find((p) => p.model === model && p.endpoint === endpoint && p.host === host);

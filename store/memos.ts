@@ -1,17 +1,13 @@
 import { LRUCache } from "lru-cache";
+import { bytesOf } from "./size.js";
 import type { Memo } from "./store.js";
-
-const OVERHEAD = 100;
 
 /** Memos in bounded memory: the first value stays until it expires, or until it is the least recently used. */
 export class MemoTable {
   readonly #memos: LRUCache<string, Memo>;
 
-  constructor(maxCharacters: number) {
-    this.#memos = new LRUCache({
-      maxSize: maxCharacters,
-      sizeCalculation: ({ key, value }) => key.length + value.length + OVERHEAD,
-    });
+  constructor(maxBytes: number) {
+    this.#memos = new LRUCache<string, Memo>({ maxSize: maxBytes, sizeCalculation: bytesOf });
   }
 
   get(key: string, now: number): string | undefined {
@@ -24,5 +20,9 @@ export class MemoTable {
     if (this.get(memo.key, now) !== undefined) return false;
     this.#memos.set(memo.key, memo);
     return true;
+  }
+
+  delete(key: string): void {
+    this.#memos.delete(key);
   }
 }

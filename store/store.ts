@@ -9,6 +9,9 @@ export interface Memo {
   readonly expiresAt: number;
 }
 
+/** How the key of a conversation's frozen rules begins. */
+export const FROZEN_RULES = "rules:";
+
 export interface Batch {
   /** A batch whose write failed is sent again unchanged, and must be applied only once. */
   readonly id: string;

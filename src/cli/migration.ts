@@ -1,7 +1,17 @@
 import { existsSync, realpathSync } from "node:fs";
 import { hostname } from "node:os";
-import { defaultStoreFolder, documentFileIn, fileStore, memoFilesIn } from "../../store/file/index.js";
-import { batchOf, nameOf, type Profile, partsOf, profileId, recordOf, type Store } from "../../store/index.js";
+import { defaultStoreFolder, documentFileIn, fileStore, memosIn } from "../../store/file/index.js";
+import {
+  batchOf,
+  canonicalKey,
+  mergeSpellings,
+  nameOf,
+  type Profile,
+  partsOf,
+  profileId,
+  recordOf,
+  type Store,
+} from "../../store/index.js";
 import { bounded, digest } from "../counters/profile-key.js";
 import type { StoreFlags } from "./shared/flags.js";
 import { openStore } from "./shared/open-store.js";
@@ -34,13 +44,13 @@ function contribution(profile: Profile, existing: Profile | undefined): Pick<Pro
 async function copyInto(target: Store, folder: string, host: string | undefined): Promise<Migration> {
   const migration = { copied: 0, skipped: 0, changedSince: 0, memos: 0 };
   const now = Date.now();
-  const stored = new Map((await target.list()).map((profile) => [profileId(profile), profile]));
+  const stored = new Map(mergeSpellings(await target.list()).map((profile) => [profileId(profile), profile]));
   const deltas: Profile[] = [];
   for (const profile of await fileStore(folder).list()) {
     // Coaches that name no host will look under the target's default, so that is where unnamed profiles go.
     const unnamed = MACHINE_CLASS.test(profile.host);
     const moved = { ...profile, host: host ?? (unnamed ? target.defaultHost : undefined) ?? profile.host };
-    const existing = stored.get(profileId(moved));
+    const existing = stored.get(profileId(canonicalKey(moved)));
     // Written with the counts, these make a second run add nothing, also from a copy of the folder.
     const byPlace = markerOf(`${hostname()} ${folder} ${profileId(profile)}`);
     const byContent = markerOf(JSON.stringify(profile));
@@ -56,7 +66,7 @@ async function copyInto(target: Store, folder: string, host: string | undefined)
   await target.write(batchOf(now, deltas));
   migration.copied = deltas.length;
 
-  for (const memos of memoFilesIn(folder).live(now)) {
+  for (const memos of memosIn(folder, now)) {
     if (memos.length > 0) await target.write(batchOf(now, [], memos));
     migration.memos += memos.length;
   }

@@ -21,7 +21,7 @@ function storeOf(given: CoachOptions["store"], runtime: Runtime): { store: Store
   const folder = given || process.env.TOOLCOACH_STORE || runtime.safely(defaultStoreFolder);
   if (folder === undefined) return { store: memoryStore() };
   if (!/^\w{2,}:\/\//.test(folder)) {
-    return { store: fileStore(folder, { onWarning: (message) => runtime.warn(message, STORE_TOPIC) }), folder };
+    return { store: fileStore(folder, { onWarning: runtime.warn }), folder };
   }
   // The address is not repeated, since it may hold a password.
   const advice = 'must be a folder, not a URL. For Redis, pass `store: redisStore(url)` from "toolcoach/redis".';

@@ -59,7 +59,7 @@ export function createCoach(options: CoachOptions = {}): Coach {
       warnOfUnoffered(context.repairOptions);
       await Promise.all([counters.close(), memos.close()]);
       telemetry.close();
-      await link.patiently(async (store) => store.close?.());
+      await link.close();
     },
   };
   return Object.defineProperty(coach, INTERNALS, { value: createInternals(context, conversations) });

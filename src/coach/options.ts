@@ -1,4 +1,4 @@
-import type { Store } from "../../store/index.js";
+import { canonicalModel, type Store } from "../../store/index.js";
 import { type Settings, TEXT_CALL_MODES, type TextCallMode } from "../conversation/context.js";
 import type { RepairOptions } from "../repair/types.js";
 import { completePolicy, type FailureKind, type Policy } from "../teaching/index.js";
@@ -49,7 +49,8 @@ function modelSettingsFrom(
   enabled: boolean,
 ): Settings["forModel"] {
   checkSections(models);
-  const byModel = new Map(typeof textCalls === "object" ? Object.entries(textCalls) : []);
+  const named = typeof textCalls === "object" ? Object.entries(textCalls) : [];
+  const byModel = new Map(named.map(([model, mode]) => [canonicalModel(model), mode]));
   const forAll = typeof textCalls === "object" || textCalls === false ? undefined : textCalls;
   for (const mode of [forAll ?? "off", ...byModel.values()]) {
     if (!TEXT_CALL_MODES.includes(mode)) throw new TypeError(`textCalls must be one of ${TEXT_CALL_MODES.join(", ")}.`);

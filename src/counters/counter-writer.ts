@@ -2,14 +2,17 @@ import { LRUCache } from "lru-cache";
 import {
   type Batch,
   batchOf,
+  bytesOf,
   copyOf,
   emptyProfile,
   excessProfiles,
   MAX_PROFILES,
   mergeInto,
+  mergeSpellings,
   type Profile,
   type ProfileKey,
   profileId,
+  readMerged,
 } from "../../store/index.js";
 import type { Runtime } from "../runtime.js";
 import { FlushScheduler } from "./flush-scheduler.js";
@@ -21,6 +24,8 @@ const FLUSH_DELAY_MS = 1000;
 const MAX_UNPOSTED = 500;
 /** A larger profile is not read for every new conversation, but only as often as other processes write. */
 const LARGE_PROFILE_ROWS = 300;
+const CACHE_BYTES = 16 * 2 ** 20;
+const UNSENT = "Shutting down with counts that have not reached the store. They will be lost.";
 
 /** Something that holds counts which are not in a cache yet. */
 export interface Postable {
@@ -29,7 +34,11 @@ export interface Postable {
 
 /** Keeps the caches, and carries their changes to the store, off the call path and exactly once. */
 export class CounterWriter {
-  readonly #caches = new LRUCache<string, ProfileCache>({ max: MAX_PROFILES });
+  readonly #caches = new LRUCache<string, ProfileCache>({
+    max: MAX_PROFILES,
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ profile }) => bytesOf(profile),
+  });
   readonly #unposted = new Set<Postable>();
   readonly #changed = new Set<ProfileCache>();
   readonly #scheduler: FlushScheduler;
@@ -47,6 +56,7 @@ export class CounterWriter {
       isEmpty: () => !this.#unconfirmed && this.#unposted.size === 0 && this.#changed.size === 0,
       send: () => this.#send(),
       atExit: () => [this.#unconfirmed, this.#takeBatch()],
+      onUnsent: () => runtime.warnAtShutdown(UNSENT),
     });
   }
 
@@ -86,15 +96,16 @@ export class CounterWriter {
     return this.#unconfirmed === undefined;
   }
 
-  close(): Promise<void> {
-    return this.#scheduler.close();
+  async close(): Promise<void> {
+    await this.#scheduler.close();
+    if (this.#unconfirmed) this.runtime.warnAtShutdown(UNSENT);
   }
 
   /** Every profile, with this process's latest counts even where the store would not take them. */
   async profiles(): Promise<Profile[]> {
     await this.flush();
-    const stored = await this.link.patiently((store) => store.list());
-    const profiles = new Map(stored?.answer.map((profile) => [profileId(profile), profile]));
+    const stored = await this.link.list();
+    const profiles = new Map(mergeSpellings(stored ?? []).map((profile) => [profileId(profile), profile]));
     for (const [id, cache] of this.#caches.entries()) {
       const hasCounts = Object.keys(cache.profile.rows).length > 0;
       if (hasCounts && (!stored || this.#unconfirmed)) profiles.set(id, copyOf(cache.profile));
@@ -117,7 +128,7 @@ export class CounterWriter {
   async #load(cache: ProfileCache): Promise<void> {
     const sentBefore = this.#unconfirmed;
     const writes = this.#writes;
-    const stored = await this.link.read((store) => store.read(cache.key));
+    const stored = await this.link.read("read", (store) => readMerged(store, cache.key));
     if (!stored) return;
     const profile = stored.answer ?? emptyProfile(cache.key);
     this.runtime.safely(() => {
@@ -129,14 +140,24 @@ export class CounterWriter {
       const id = profileId(cache.key);
       const unconfirmed = this.#unconfirmed?.deltas.filter((delta) => profileId(delta) === id) ?? [];
       cache.profile = [...unconfirmed, cache.delta].reduce(mergeInto, profile);
+      if (!cache.loaded) this.#measure(cache);
       cache.loaded = true;
       if (Object.keys(profile.rows).length > LARGE_PROFILE_ROWS) cache.freshUntil = performance.now() + FLUSH_DELAY_MS;
     });
   }
 
+  /** The LRU sizes an entry only when it is added. */
+  #measure(cache: ProfileCache): void {
+    const id = profileId(cache.key);
+    if (this.#caches.peek(id) === cache && this.#caches.delete(id)) this.#caches.set(id, cache);
+  }
+
   #takeBatch(): Batch | undefined {
     this.postAll();
-    for (const cache of this.#changed) this.runtime.safely(() => this.review(cache));
+    for (const cache of this.#changed) {
+      this.runtime.safely(() => this.review(cache));
+      this.#measure(cache);
+    }
     const deltas = [...this.#changed].map((cache) => cache.takeDelta());
     this.#changed.clear();
     return deltas.length > 0 ? batchOf(this.runtime.now(), deltas) : undefined;
@@ -152,6 +173,10 @@ export class CounterWriter {
   async #write(batch: Batch): Promise<void> {
     this.#unconfirmed = batch;
     this.#writes++;
-    if (await this.link.write(batch)) this.#unconfirmed = undefined;
+    if (!(await this.link.write(batch))) return;
+    this.#unconfirmed = undefined;
+    // A cache whose read failed is not that of a new model. Its open conversations would never ask again.
+    const caches = batch.deltas.map((delta) => this.#caches.peek(profileId(delta)));
+    await Promise.all(caches.map((cache) => cache?.loaded === false && this.refresh(cache)));
   }
 }

@@ -8,6 +8,8 @@ export interface PendingWrites {
   send(): Promise<void>;
   /** Everything that is not known to have arrived. */
   atExit(): (Batch | undefined)[];
+  /** Called when the process exits with something unwritten. */
+  onUnsent?(): void;
 }
 
 /** Schedulers whose store cannot write during `exit`. Each gets one try when the event loop runs dry. */
@@ -30,7 +32,7 @@ export class FlushScheduler {
     private readonly writes: PendingWrites,
   ) {
     const atExit = () => {
-      for (const batch of writes.atExit()) if (batch) link.writeAtExit(batch);
+      for (const batch of writes.atExit()) if (batch && !link.writeAtExit(batch)) writes.onUnsent?.();
     };
     this.#timer = deferred(delayMs, () => void this.flush(), atExit);
   }

@@ -1,4 +1,4 @@
-import type { ProfileKey } from "../../store/index.js";
+import { canonicalKey, type ProfileKey } from "../../store/index.js";
 
 export interface ModelAddress {
   readonly model: string;
@@ -44,7 +44,10 @@ function endpointOf(given: string): string {
   return scheme + rest.split(isAddress ? /[/?#]/ : /[?#]/, 1).join("");
 }
 
-export function keyOf(host: string, { model, endpoint }: ModelAddress): ProfileKey {
+/** In the caller's own spelling. */
+export function keyAsGiven(host: string, { model, endpoint }: ModelAddress): ProfileKey {
   if (typeof model !== "string") throw new TypeError("`model` must be the model's name, as a string.");
   return { host, endpoint: bounded(endpointOf(String(endpoint ?? ""))), model: bounded(model) };
 }
+
+export const keyOf = (host: string, address: ModelAddress): ProfileKey => canonicalKey(keyAsGiven(host, address));

@@ -1,5 +1,5 @@
 import { NoAnswer, within } from "../../store/deadline.js";
-import type { Batch, Store } from "../../store/index.js";
+import type { Batch, Profile, Store } from "../../store/index.js";
 import { messageOf, type Runtime } from "../runtime.js";
 
 const READ_DEADLINE_MS = 2000;
@@ -10,8 +10,12 @@ const REST_MS = 5000;
 /** A read-only or full disk fails in several ways, and is still one problem. */
 export const STORE_TOPIC = "store";
 
-/** A store that never throws and never keeps its caller waiting for long. */
+/** A store may fail at one of these and not at another, as a read-only disk does. */
+type Operation = "read" | "recall" | "list" | "write counts" | "write memos" | "close";
+
+/** A store that never throws and never keeps its caller waiting for long. Each outage costs one warning. */
 export class StoreLink {
+  readonly #failing = new Set<Operation>();
   #restUntil = 0;
 
   constructor(
@@ -20,43 +24,57 @@ export class StoreLink {
   ) {}
 
   /** Undefined when the store failed, which an answer of `undefined` is not. */
-  async read<Answer>(ask: (store: Store) => Promise<Answer>): Promise<{ answer: Answer } | undefined> {
+  async read<Answer>(operation: "read" | "recall", ask: (store: Store) => Promise<Answer>) {
     if (performance.now() < this.#restUntil) return undefined;
-    return this.#attempt(ask, READ_DEADLINE_MS, () => {
+    return this.#attempt(operation, ask, READ_DEADLINE_MS, () => {
       this.#restUntil = performance.now() + REST_MS;
     });
   }
 
-  /** For work that no conversation waits for. */
-  patiently<Answer>(ask: (store: Store) => Promise<Answer>): Promise<{ answer: Answer } | undefined> {
-    return this.#attempt(ask, WRITE_DEADLINE_MS);
+  async list(): Promise<Profile[] | undefined> {
+    return (await this.#attempt("list", (store) => store.list(), WRITE_DEADLINE_MS))?.answer;
   }
 
   async write(batch: Batch): Promise<boolean> {
-    return (await this.patiently((store) => store.write(batch))) !== undefined;
+    const operation = batch.deltas.length > 0 ? "write counts" : "write memos";
+    return (await this.#attempt(operation, (store) => store.write(batch), WRITE_DEADLINE_MS)) !== undefined;
   }
 
-  writeAtExit(batch: Batch): void {
+  /** False when the store failed, or cannot write while the process exits. */
+  writeAtExit(batch: Batch): boolean {
     try {
       this.store.writeSync?.(batch);
+      return this.store.writeSync !== undefined;
     } catch (error) {
-      this.#failed(error);
+      this.#warn(error);
+      return false;
     }
   }
 
-  async #attempt<Answer>(ask: (store: Store) => Promise<Answer>, deadlineMs: number, onLate?: () => void) {
+  async close(): Promise<void> {
+    await this.#attempt("close", async (store) => store.close?.(), WRITE_DEADLINE_MS);
+  }
+
+  async #attempt<Answer>(
+    operation: Operation,
+    ask: (store: Store) => Promise<Answer>,
+    deadlineMs: number,
+    onLate?: () => void,
+  ) {
     try {
       const answer = await within(deadlineMs, ask(this.store));
       this.#restUntil = 0;
+      if (this.#failing.delete(operation)) this.runtime.resolved(STORE_TOPIC);
       return { answer };
     } catch (error) {
       if (error instanceof NoAnswer) onLate?.();
-      this.#failed(error);
+      this.#failing.add(operation);
+      this.#warn(error);
       return undefined;
     }
   }
 
-  #failed(error: unknown): void {
+  #warn(error: unknown): void {
     this.runtime.warn(`The store failed, so tool calls go on with what is in memory: ${messageOf(error)}`, STORE_TOPIC);
   }
 }

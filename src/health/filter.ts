@@ -1,4 +1,4 @@
-import { type ProfileKey, profileId } from "../../store/index.js";
+import { canonicalEndpoint, canonicalModel, type ProfileKey, profileId } from "../../store/index.js";
 import { faultsIn, heaviestFirst, outcomesOf, startOfLastDays } from "./counts.js";
 import type { Health, ModelHealth, ToolHealth } from "./types.js";
 import { printable } from "./words.js";
@@ -15,8 +15,10 @@ const isNamed = (name: string, wanted: string) => name === wanted || printable(n
 
 /** A whole name picks only itself, so `gpt-4o` leaves out `gpt-4o-mini`. Otherwise a part of a name will do. */
 export function pickModels<Key extends ProfileKey>(keys: readonly Key[], filter: ModelFilter): readonly Key[] {
+  const { model, endpoint, host } = filter;
+  const canonical = { model: model && canonicalModel(model), endpoint: endpoint && canonicalEndpoint(endpoint), host };
   return (["model", "endpoint", "host"] as const).reduce((left, part) => {
-    const wanted = filter[part];
+    const wanted = canonical[part];
     if (wanted === undefined) return left;
     if (wanted === "" || keys.some((key) => isNamed(key[part], wanted))) {
       return left.filter((key) => isNamed(key[part], wanted));

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { open } from "node:fs/promises";
 import { neutralise } from "../../prompts/neutralise.js";
 import { isRecord } from "../../registry/index.js";
+import { PRIVATE_FILE } from "../../store/file/make-folder.js";
 import type { CoachInternals } from "../conversation/internals.js";
 import type { Terminal } from "../health/text/layout.js";
 import type { RepairOptions } from "../repair/types.js";
@@ -57,7 +58,7 @@ export async function replay(options: ReplayOptions): Promise<number> {
   const readEntry = await entryReader(toolsFile === undefined ? undefined : await readToolFile(toolsFile));
   const judge = internals ? learningJudge(internals) : plainJudge(repair);
   // Opened first so that a wrong path fails before a long run, and for appending so that a failed run loses nothing.
-  const output = fixturesFile === undefined ? undefined : await open(fixturesFile, "a");
+  const output = fixturesFile === undefined ? undefined : await open(fixturesFile, "a", PRIVATE_FILE);
   const fixtures = output && new Fixtures(repair);
   const progress = progressOn(process.stderr);
   const tally = new Tally();

@@ -1,21 +1,31 @@
-import { readFileSync, renameSync } from "node:fs";
+import { copyFileSync, readFileSync, statSync } from "node:fs";
 import type { SyncAdapter } from "lowdb";
 import { Compile } from "typebox/schema";
 import { FORMAT_VERSION } from "../format.js";
 import { newerFormat } from "../newer-format.js";
 import { DocumentSchema, type StoreDocument } from "../schema.js";
+import { copyDecisions, decisionsFileFor } from "./decisions.js";
 import { unlessMissing } from "./error-code.js";
 import type { Lock } from "./lock.js";
 
 export class CorruptStore extends Error {
-  constructor(file: string, reason: string) {
-    super(`${file} ${reason}. The next write keeps it as ${file}.corrupt-TIME and starts a new store.`);
+  /** Named by the time of the damage, so that a write which fails again and again leaves one copy. */
+  readonly keptAs: string;
+
+  constructor(
+    readonly file: string,
+    reason: string,
+  ) {
+    const keptAs = `${file}.corrupt-${statSync(file).mtime.toISOString().replace(/[-:.]/g, "")}`;
+    super(`${file} ${reason}. The next write keeps it as ${keptAs}, and starts again from the saved decisions.`);
+    this.keptAs = keptAs;
   }
 }
 
 let validator: { Check(value: unknown): boolean } | undefined;
 
 function parseDocument(file: string, text: string): StoreDocument {
+  if (text.trim() === "") throw new CorruptStore(file, "is empty");
   let parsed: { version?: unknown } | null;
   try {
     parsed = JSON.parse(text);
@@ -29,10 +39,22 @@ function parseDocument(file: string, text: string): StoreDocument {
   return parsed as StoreDocument;
 }
 
-/** Null when there is nothing to lose: no file, or an empty one. */
+/** Null when there is no file. */
 export function readDocument(file: string): StoreDocument | null {
   const text = unlessMissing(() => new TextDecoder().decode(readFileSync(file)));
-  return text?.trim() ? parseDocument(file, text) : null;
+  return text === undefined ? null : parseDocument(file, text);
+}
+
+/** Gives the saved decisions in place of a damaged file. */
+export function readOrRecover(file: string, onDamage: (damage: CorruptStore) => void): StoreDocument | null {
+  try {
+    return readDocument(file);
+  } catch (error) {
+    if (!(error instanceof CorruptStore)) throw error;
+    onDamage(error);
+    const decisions = decisionsFileFor(file);
+    return file === decisions ? null : readOrRecover(decisions, onDamage);
+  }
 }
 
 /** A lowdb adapter for one read and one write under a lock. lowdb's own share a temporary file and do not sync. */
@@ -46,18 +68,15 @@ export class LockedDocument implements SyncAdapter<StoreDocument> {
   ) {}
 
   read(): StoreDocument | null {
-    try {
-      return readDocument(this.file);
-    } catch (error) {
-      if (!(error instanceof CorruptStore)) throw error;
-      const time = new Date().toISOString().replace(/[-:.]/g, "");
-      renameSync(this.file, `${this.file}.corrupt-${time}-${crypto.randomUUID().slice(0, 8)}`);
-      this.warn(error.message);
-      return null;
-    }
+    return readOrRecover(this.file, ({ file, keptAs, message }) => {
+      // A copy: were it moved and the write then failed, the next would take the store for a new one.
+      copyFileSync(file, keptAs);
+      this.warn(message);
+    });
   }
 
   write(document: StoreDocument): void {
+    copyDecisions(this.file, document);
     this.committed = this.lock.commit(this.file, `${JSON.stringify(document)}\n`);
   }
 }

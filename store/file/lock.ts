@@ -1,8 +1,8 @@
-import { readdirSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, chownSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { hasCode, unlessMissing } from "./error-code.js";
-import { makeFolder } from "./make-folder.js";
+import { makeFolder, PRIVATE_FILE } from "./make-folder.js";
 
 /*
  * A lock is a folder, held by the process whose claim is the only file in it. Claims have unique names, so removing a
@@ -13,8 +13,11 @@ import { makeFolder } from "./make-folder.js";
 const STALE_AFTER_MS = 3000;
 
 export interface Lock {
-  /** Replaces `file` atomically, which also gives up the lock. False when the lock was lost and nothing was written. */
-  commit(file: string, text: string): boolean;
+  /**
+   * Replaces `file` atomically, which also gives up the lock. False when the lock was lost and nothing was written.
+   * The new file has the permissions of `like`, and is private if there is no such file.
+   */
+  commit(file: string, text: string, like?: string): boolean;
   release(): void;
 }
 
@@ -42,6 +45,18 @@ function claimsIn(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder)) ?? [];
 }
 
+function copyPermissions(from: string, to: string): void {
+  const stats = statSync(from, { throwIfNoEntry: false });
+  if (!stats) return;
+  try {
+    chmodSync(to, stats.mode);
+    // Otherwise a command that root runs would take a private file away from its service.
+    chownSync(to, stats.uid, stats.gid);
+  } catch (error) {
+    if (!hasCode(error, "EPERM", "EINVAL", "ENOTSUP")) throw error;
+  }
+}
+
 /** Takes the lock if it is free or its holder is gone. Never waits. */
 export function tryLock(folder: string): Lock | undefined {
   for (const claim of claimsIn(folder)) {
@@ -61,10 +76,11 @@ export function tryLock(folder: string): Lock | undefined {
     }
   }
 
-  function commit(file: string, text: string): boolean {
+  function commit(file: string, text: string, like = file): boolean {
     const committed = unlessMissing(() => {
       // "r+" does not bring back a claim that was removed.
       writeFileSync(claim, text, { flag: "r+", flush: true });
+      copyPermissions(like, claim);
       renameSync(claim, file);
       return true;
     });
@@ -72,7 +88,7 @@ export function tryLock(folder: string): Lock | undefined {
   }
 
   makeFolder(folder);
-  unlessMissing(() => writeFileSync(claim, "", { flag: "wx" }));
+  unlessMissing(() => writeFileSync(claim, "", { flag: "wx", mode: PRIVATE_FILE }));
   // Of two that claim at once, at least one sees the other and steps back.
   const claims = claimsIn(folder);
   if (claims.length === 1 && claims[0] === name) return { commit, release };

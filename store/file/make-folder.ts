@@ -2,6 +2,8 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { hasCode } from "./error-code.js";
 
+export const PRIVATE_FILE = 0o600;
+
 /** Creates a private folder and its parents. Node's `recursive` spins for ever on a parent that stays missing. */
 export function makeFolder(folder: string, parentMade = false): void {
   try {

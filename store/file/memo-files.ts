@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { MAX_MEMO_BYTES } from "../size.js";
 import type { Memo } from "../store.js";
 import { unlessMissing } from "./error-code.js";
 import { appendRotating, dropPreviousIf, previousOf, rotateIf } from "./rotating-file.js";
@@ -10,7 +11,7 @@ import { appendRotating, dropPreviousIf, previousOf, rotateIf } from "./rotating
  */
 
 const BUCKETS = 1024;
-const BUCKET_BYTES = 32 * 1024;
+const BUCKET_BYTES = MAX_MEMO_BYTES;
 const SWEEP_EVERY_MS = 60_000;
 
 function bucketOf(key: string): number {
@@ -70,16 +71,9 @@ export class MemoFiles {
   }
 
   keep(memos: readonly Memo[], now: number): void {
-    const byBucket = new Map<number, Memo[]>();
     for (const memo of memos) {
-      const bucket = bucketOf(memo.key);
-      if (!byBucket.get(bucket)?.push(memo)) byBucket.set(bucket, [memo]);
-    }
-    for (const [bucket, group] of byBucket) {
-      const file = this.#fileOf(bucket);
-      const contents = [contentOf(file), contentOf(previousOf(file))];
-      const fresh = group.filter(({ key }) => contents.every((content) => valueIn(content, key, now) === undefined));
-      if (fresh.length > 0) appendRotating(file, fresh.map(lineOf).join(""), BUCKET_BYTES);
+      if (this.recall(memo.key, now) !== undefined) continue;
+      appendRotating(this.#fileOf(bucketOf(memo.key)), lineOf(memo), BUCKET_BYTES);
     }
     if (memos.length > 0 && Math.abs(now - this.#sweptAt) >= SWEEP_EVERY_MS) this.#sweep(now);
   }

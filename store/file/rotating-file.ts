@@ -1,8 +1,7 @@
 import { appendFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { unlessMissing } from "./error-code.js";
 import { tryLock } from "./lock.js";
-import { makeFolder } from "./make-folder.js";
+import { makeFolder, PRIVATE_FILE } from "./make-folder.js";
 
 export const previousOf = (file: string): string => `${file}.1`;
 
@@ -25,15 +24,13 @@ export function dropPreviousIf(file: string, isDue: () => boolean): void {
   ifStillDue(file, isDue, () => rmSync(previousOf(file), { force: true }));
 }
 
-/** Appends in one write, which a local file system does not interleave with another process's. */
+/**
+ * Appends in one write, which a local file system does not interleave with another process's. A file that the text
+ * would take past `maxBytes` first becomes the previous one.
+ */
 export function appendRotating(file: string, text: string, maxBytes: number): void {
-  const appended = unlessMissing(() => {
-    appendFileSync(file, text);
-    return true;
-  });
-  if (!appended) {
-    makeFolder(dirname(file));
-    appendFileSync(file, text);
-  }
-  rotateIf(file, () => (statSync(file, { throwIfNoEntry: false })?.size ?? 0) >= maxBytes);
+  const size = () => statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  if (size() === 0) makeFolder(dirname(file));
+  else rotateIf(file, () => size() > Math.max(0, maxBytes - Buffer.byteLength(text)));
+  appendFileSync(file, text, { mode: PRIVATE_FILE });
 }

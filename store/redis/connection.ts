@@ -1,11 +1,16 @@
+import { isIP } from "node:net";
 import { createClient } from "redis";
 import { NoAnswer, within } from "../deadline.js";
 
 const QUIET_MS = 5000;
 
 function newClient(url: string) {
+  const { protocol, hostname } = new URL(url);
+  // A proxy that serves many databases picks one by this name. TLS does not allow an address there.
+  const named = protocol === "rediss:" && !isIP(hostname.replace(/^\[|\]$/g, ""));
+  const tls = named && { tls: true as const, servername: hostname };
   // The coach decides what to send again, so the client neither queues nor reconnects by itself.
-  const client = createClient({ url, disableOfflineQueue: true, socket: { reconnectStrategy: false } });
+  const client = createClient({ url, disableOfflineQueue: true, socket: { ...tls, reconnectStrategy: false } });
   // Every failure also rejects the commands that it hit.
   client.on("error", () => {});
   // An idle connection must not keep the process alive. While a request runs, its deadline's timer does.

@@ -5,6 +5,7 @@ import type { Profile } from "../schema.js";
 import type { Batch, Store } from "../store.js";
 import { type Client, Connection } from "./connection.js";
 import { cellField, keysUnder, profileFrom, unstamped } from "./layout.js";
+import { upgradeStep } from "./upgrade.js";
 import { scriptInput, WRITE_SCRIPT } from "./write-script.js";
 
 export interface RedisStoreOptions {
@@ -12,12 +13,14 @@ export interface RedisStoreOptions {
   readonly prefix?: string | undefined;
   /** How long a conversation waits for the server. Writes and reports wait five times as long. Default: 1000. */
   readonly timeoutMs?: number | undefined;
-  /** How many pieces of conversation state are kept. The oldest go first. Default: 500,000. */
+  /** How many memos are kept, within 256 MiB. The oldest go first. Default: 500,000. */
   readonly maxMemos?: number | undefined;
 }
 
 /** A writer that has heard the answer will not send the batch again, so its marker need not stay for long. */
 const ANSWERED_BATCH_MS = 600_000;
+/** The size of all profiles together is known only by reading them. */
+const MEASURE_EVERY_MS = 600_000;
 
 /**
  * A store on a Redis or Valkey server, for a fleet. It connects on first use, and again after a failure.
@@ -30,6 +33,24 @@ export function redisStore(url: string, options: RedisStoreOptions = {}): Store 
   const connection = new Connection(url);
   const keys = keysUnder(prefix);
   const patientMs = 5 * timeoutMs;
+  let measureAt = 0;
+  let upgrading: Promise<void> | undefined;
+
+  /** Runs beside conversations, which need not wait: frozen rules keep their keys. After a failure, it starts again. */
+  async function upgrade(): Promise<void> {
+    try {
+      while (await connection.run(patientMs, (client) => upgradeStep(client, keys)));
+    } catch {
+      upgrading = undefined;
+    }
+  }
+
+  /** For what a conversation reads. A report starts no upgrade, so it changes nothing. */
+  async function readPromptly<T>(work: (client: Client) => Promise<T>): Promise<T> {
+    const answer = await connection.runPromptly(timeoutMs, work);
+    upgrading ??= upgrade();
+    return answer;
+  }
 
   function checkVersion(version: unknown): void {
     if (Number(version) > FORMAT_VERSION) throw newerFormat("The store", Number(version));
@@ -56,7 +77,8 @@ export function redisStore(url: string, options: RedisStoreOptions = {}): Store 
       );
       if (fields.length > 0) removal.hDel(keys.profile(profileId(profile)), fields);
     }
-    if ((await client.sCard(keys.profiles)) > MAX_PROFILES) {
+    if (performance.now() >= measureAt || (await client.sCard(keys.profiles)) > MAX_PROFILES) {
+      measureAt = performance.now() + MEASURE_EVERY_MS;
       for (const id of excessProfiles(await listProfiles(client), now).map(profileId)) {
         removal.del(keys.profile(id)).sRem(keys.profiles, id);
       }
@@ -82,8 +104,7 @@ export function redisStore(url: string, options: RedisStoreOptions = {}): Store 
 
   return {
     defaultHost: "shared",
-    read: (key) =>
-      connection.runPromptly(timeoutMs, async (client) => (await readProfiles(client, [profileId(key)]))[0]),
+    read: (key) => readPromptly(async (client) => (await readProfiles(client, [profileId(key)]))[0]),
     list: () => connection.run(patientMs, listProfiles),
     async write(batch) {
       // A gateway waits for a batch of memos before it answers.
@@ -93,8 +114,11 @@ export function redisStore(url: string, options: RedisStoreOptions = {}): Store 
       connection.run(timeoutMs, (client) => client.pExpire(keys.batch(batch.id), ANSWERED_BATCH_MS)).catch(() => {});
     },
     async recall(memoKeys, now) {
-      return memoKeys.length === 0 ? [] : connection.runPromptly(timeoutMs, (client) => recall(client, memoKeys, now));
+      return memoKeys.length === 0 ? [] : readPromptly((client) => recall(client, memoKeys, now));
     },
-    close: () => connection.close(),
+    async close() {
+      await upgrading;
+      await connection.close();
+    },
   };
 }

@@ -11,8 +11,11 @@ export function keysUnder(prefix: string) {
     profile: (id: string) => prefix + id,
     /** Exists once the batch has been applied. */
     batch: (id: string) => `${prefix}batch|${id}`,
-    /** The memos' keys, sorted by expiry. */
-    memos: `${prefix}memos`,
+    /** `BYTES KEY` for each memo, sorted by expiry, and the sum of those bytes. */
+    memoIndex: `${prefix}memo-index`,
+    memoBytes: `${prefix}memo-bytes`,
+    /** The index of version 0.1: bare keys. */
+    oldMemoIndex: `${prefix}memos`,
     memo: (key: string) => `${prefix}memo|${key}`,
   };
 }

@@ -5,20 +5,44 @@ import { cellField, type Keys, recordField, stamped } from "./layout.js";
 /** How late a writer that never heard the answer may send its batch again. */
 const UNANSWERED_BATCH_MS = 30 * DAY_MS;
 
+const ALL_MEMO_BYTES = 256 * 2 ** 20;
+
+/** The start of both scripts. Their first keys are `sharedKeys`. */
+export const PRELUDE = `
+local version = tonumber(redis.call("GET", KEYS[1]))
+if version and version > ${FORMAT_VERSION} then return { version } end
+
+local function indexMemo(key, expiresAt)
+  local bytes = #key + redis.call("STRLEN", key)
+  if redis.call("ZADD", KEYS[3], expiresAt, bytes .. " " .. key) == 1 then redis.call("INCRBY", KEYS[4], bytes) end
+end
+`;
+
+export const sharedKeys = (names: Keys): string[] => [names.version, names.profiles, names.memoIndex, names.memoBytes];
+
 /**
  * `mergeInto`, run by the server in one step. After the clock and the cap on memos, the arguments come in fours: an
  * operation, the index of its key, and two operands. Answers with the stored format version, then the key index of
  * each profile that grew.
  */
-export const WRITE_SCRIPT = `
-local version = tonumber(redis.call("GET", KEYS[1]))
-if version and version > ${FORMAT_VERSION} then return { version } end
+export const WRITE_SCRIPT = `${PRELUDE}
 redis.call("SET", KEYS[1], ${FORMAT_VERSION})
 
 local now = tonumber(ARGV[1])
 local answer = { ${FORMAT_VERSION} }
 local function stamp(text) return text and tonumber(string.match(text, "^[^:]*")) or 0 end
 local size
+
+local function dropOldestMemo()
+  local entry = redis.call("ZPOPMIN", KEYS[3])[1]
+  -- A server that is short of memory may have evicted the index.
+  if not entry then return redis.call("DEL", KEYS[4]) end
+  local bytes, key = string.match(entry, "^(%d+) (.*)$")
+  redis.call("DECRBY", KEYS[4], bytes)
+  redis.call("DEL", key)
+end
+
+for _ = 1, redis.call("ZCOUNT", KEYS[3], "-inf", ARGV[1]) do dropOldestMemo() end
 
 for i = 3, #ARGV, 4 do
   local operation, index, a, b = ARGV[i], tonumber(ARGV[i + 1]), ARGV[i + 2], ARGV[i + 3]
@@ -35,17 +59,15 @@ for i = 3, #ARGV, 4 do
   elseif operation == "memo" then
     if stamp(redis.call("GET", key)) <= now then
       redis.call("SET", key, a, "PX", b)
-      redis.call("ZADD", KEYS[3], string.match(a, "^[^:]*"), key)
+      indexMemo(key, string.match(a, "^[^:]*"))
     end
   elseif operation == "once" then
     if not redis.call("SET", key, 1, "NX", "PX", ${UNANSWERED_BATCH_MS}) then return answer end
   end
 end
 
-redis.call("ZREMRANGEBYSCORE", KEYS[3], "-inf", ARGV[1])
-for _ = tonumber(ARGV[2]) + 1, redis.call("ZCARD", KEYS[3]) do
-  redis.call("DEL", redis.call("ZPOPMIN", KEYS[3])[1])
-end
+for _ = tonumber(ARGV[2]) + 1, redis.call("ZCARD", KEYS[3]) do dropOldestMemo() end
+while tonumber(redis.call("GET", KEYS[4]) or 0) > ${ALL_MEMO_BYTES} do dropOldestMemo() end
 return answer
 `;
 
@@ -55,7 +77,7 @@ export interface ScriptInput {
 }
 
 export function scriptInput(names: Keys, batch: Batch, maxMemos: number): ScriptInput {
-  const keys = [names.version, names.profiles, names.memos];
+  const keys = sharedKeys(names);
   const operands = [String(batch.at), String(maxMemos)];
   const onLastKey = (operation: string, a = "", b = "") => operands.push(operation, String(keys.length), a, b);
 

@@ -81,7 +81,7 @@ it("lets no failing clock, listener or warning handler fail a call", async () =>
 it.each([
   ["https://me:SECRET@api.example.com:8443/v1/SECRET?key=SECRET#SECRET", "https://api.example.com:8443"],
   ["https://me:SEC/RET@api.example.com/v1", "https://api.example.com"],
-  ["me:SECRET@localhost:8080/SECRET", "localhost:8080"],
+  ["me:SECRET@localhost:8080/SECRET", "127.0.0.1:8080"],
   ["api.example.com/v1?key=SECRET", "api.example.com"],
   ["openrouter/deepinfra", "openrouter/deepinfra"],
 ])("keeps no credentials from the endpoint %s", async (endpoint, kept) => {

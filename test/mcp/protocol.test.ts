@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { startProxy, startRig } from "./rig.js";
 
@@ -126,6 +127,44 @@ describe("the list of tools", () => {
     expect((await answer(done)).params).toEqual({ name: "give", arguments: { count: 3 } });
   });
 
+  it("is used when it comes after the wait, and no call waits for it twice", async () => {
+    const { client, server, call, answer } = await startRig();
+    call(1, "take", { count: "3" });
+    call(2, "take", { count: "3" });
+    const listing = await server.read();
+    for (const id of [1, 2]) {
+      expect(await answer(done)).toMatchObject({ id, params: { arguments: { count: "3" } } });
+      await client.read();
+    }
+    server.send({ id: listing.id, result: { tools: [take] } });
+    server.send({ method: "notifications/message" });
+    await client.read();
+    call(3, "take", { count: "3" });
+    expect((await answer(done)).params.arguments).toEqual({ count: 3 });
+  }, 40_000);
+
+  it("is not fetched for every call when its ttl is 0", async () => {
+    const { call, answer } = await startRig();
+    for (const id of [1, 2, 3]) {
+      call(id, "take", { count: "3" });
+      if (id === 1) await answer({ tools: [take], ttlMs: 0 });
+      expect(await answer(done)).toMatchObject({ id, params: { arguments: { count: 3 } } });
+    }
+  });
+
+  it("is fetched again after its ttl before a repair, but not for a valid call", async () => {
+    const { call, answer } = await startRig();
+    call(1, "take", { count: 3 });
+    await answer({ tools: [take], ttlMs: 1 });
+    await answer(done);
+    await sleep(20);
+    call(2, "take", { count: 3 });
+    expect((await answer(done)).id).toBe(2);
+    call(3, "take", { count: "3" });
+    expect((await answer({ tools: [tool("take", { count: { type: "string" } })] })).method).toBe("tools/list");
+    expect((await answer(done)).params.arguments).toEqual({ count: "3" });
+  });
+
   it("is done without when the server refuses it", async () => {
     const { server, call, answer, child, ended } = await startRig();
     call(1, "take", { count: "3" });
@@ -150,6 +189,17 @@ describe("results", () => {
     const message = expect.stringMatching(/^<repair_note>.*\nSold out\.$/);
     expect((await client.read()).error).toEqual({ code: -32602, message, data: { left: 0 } });
     expect(await models()).toMatchObject([{ model: "small", repaired: 2, afterRepair: { succeeded: 0, failed: 2 } }]);
+  });
+
+  it("are all counted when 1,500 calls are open at once, as are calls that get none", async () => {
+    const { client, server, list, call, models } = await startRig();
+    await list([take]);
+    const ids = Array.from({ length: 1500 }, (_, id) => id);
+    for (const id of ids) call(id, "take", { count: "3" });
+    for (const _ of ids) await server.read();
+    for (const id of ids.slice(0, -2)) server.send({ id, result: done });
+    for (const _ of ids.slice(0, -2)) expect((await client.read()).result._meta).toHaveProperty("toolcoach/repairs");
+    expect(await models()).toMatchObject([{ repaired: 1500, afterRepair: { succeeded: 1498, failed: 0 } }]);
   });
 
   it("lose nothing of their structured content with --plain-results", async () => {
@@ -181,13 +231,11 @@ describe("protocol 2026-07-28", () => {
   };
   const _meta = { ...handshake, progressToken: 7, "toolcoach/model": "named" };
 
-  it("gets its handshake in our own listing, a result type in a bounce, and a fresh list after the ttl", async () => {
+  it("gets its handshake in our own listing, and a result type in a bounce", async () => {
     const { client, call, answer } = await startRig();
-    for (const id of [1, 2]) {
-      call(id, "take", {}, { _meta });
-      expect((await answer({ tools: [take], ttlMs: 0 })).params).toEqual({ _meta: handshake });
-      expect(await client.read()).toMatchObject({ id, result: { isError: true, resultType: "complete" } });
-    }
+    call(1, "take", {}, { _meta });
+    expect((await answer({ tools: [take], ttlMs: 0 })).params).toEqual({ _meta: handshake });
+    expect(await client.read()).toMatchObject({ id: 1, result: { isError: true, resultType: "complete" } });
   });
 
   it("counts a call once when the server asks for input, under the model that the request names", async () => {

@@ -106,7 +106,7 @@ describe.skipIf(isWindows)("a file store that cannot be written", () => {
     ["unreadable", /EACCES/, { prelude: dropRoot, mode: 0o000 }],
     ["full", /EFBIG/, { limits: "ulimit -f 0" }],
     ["under a file", /ENOTDIR/, { subfolder: "store.json/inner" }],
-  ])("warns once, fails no call and loses nothing when it is %s", async (_state, cause, setting) => {
+  ])("warns once and at shutdown, fails no call and keeps its file when it is %s", async (_state, cause, setting) => {
     const { prelude = "", mode = 0o700, limits, subfolder = "" } = setting;
     const folder = temporaryFolder();
     await fileStore(folder).write(oneRepair());
@@ -118,7 +118,10 @@ describe.skipIf(isWindows)("a file store that cannot be written", () => {
     chmodSync(folder, 0o700);
 
     expect({ code, stdout }).toEqual({ code: 0, stdout: "read 5\n".repeat(3) });
-    expect(stderr.trimEnd().split("\n")).toEqual([expect.stringMatching(cause)]);
+    expect(stderr.trimEnd().split("\n")).toEqual([
+      expect.stringMatching(cause),
+      expect.stringContaining("Shutting down"),
+    ]);
     expect(filesIn(folder)["store.json"]).toBe(before);
     expect(readdirSync(folder)).not.toContain("store.json.lock");
   });

@@ -1,8 +1,29 @@
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  chownSync,
+  existsSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { fileStore } from "../../store/file/index.js";
-import { batch, coaching, filesIn, KEY, modelsIn, NOW, oneRepair, REPAIRABLE, temporaryFolder } from "./helpers.js";
+import {
+  batch,
+  coaching,
+  filesIn,
+  KEY,
+  modelsIn,
+  NOW,
+  oneRepair,
+  REPAIRABLE,
+  TOOLS,
+  temporaryFolder,
+} from "./helpers.js";
+import { startCommand } from "./processes.js";
 
 async function repairOnce(folder) {
   const { coach, chat, warnings } = await coaching({ store: folder, host: "box", eventLog: false });
@@ -22,6 +43,8 @@ describe("the store's file", () => {
   it.each([
     ["cut short", '{"version":1,"batches":[],"prof'],
     ["zeroed", "\0".repeat(100)],
+    ["empty", ""],
+    ["blank", " \n"],
     ["null", "null"],
     ["another program's", '{"name":"settings"}'],
     ["wrong deep inside", JSON.stringify({ version: 1, batches: [], profiles: [{ ...KEY, rows: 5, records: {} }] })],
@@ -51,7 +74,10 @@ describe("the store's file", () => {
     const folder = temporaryFolder();
     const newer = '{"version":2,"shape":"unknown"}';
     writeFileSync(join(folder, "store.json"), newer);
-    expect(await repairOnce(folder)).toEqual([expect.stringContaining("format version 2")]);
+    expect(await repairOnce(folder)).toEqual([
+      expect.stringContaining("format version 2"),
+      expect.stringContaining("Shutting down"),
+    ]);
     expect(filesIn(folder)).toEqual({ "store.json": newer });
   });
 
@@ -65,11 +91,56 @@ describe("the store's file", () => {
     expect(await modelsIn(folder)).toMatchObject([{ repaired: 2 }]);
   });
 
-  it("may be empty", async () => {
+  it("keeps a person's decisions when it is set aside, and not when it is deleted", async () => {
     const folder = temporaryFolder();
-    writeFileSync(join(folder, "store.json"), "");
-    expect(await repairOnce(folder)).toEqual([]);
-    expect(Object.keys(filesIn(folder))).toEqual(["store.json"]);
+    async function promptAfterFaults() {
+      const { coach, chat } = await coaching({ store: folder, host: "box" });
+      for (let n = 0; n < 5; n++) chat.prepare(REPAIRABLE);
+      const prompt = (await coach.conversation({ model: "small", tools: TOOLS })).systemPrompt("Base.");
+      await coach.close();
+      return prompt;
+    }
+    expect(await promptAfterFaults()).not.toBe("Base.");
+    await startCommand(["rules", "remove", "numberFromString", "--store", folder]).ended;
+    for (const damage of ["", '{"version":1,"bat']) {
+      writeFileSync(join(folder, "store.json"), damage);
+      expect([await promptAfterFaults(), await promptAfterFaults()]).toEqual(["Base.", "Base."]);
+    }
+    rmSync(join(folder, "store.json"));
+    expect(await promptAfterFaults()).not.toBe("Base.");
+    expect(JSON.parse(filesIn(folder)["decisions.json"]).profiles).toEqual([]);
+  });
+
+  it("starts afresh when the saved decisions are damaged too, and keeps both files", async () => {
+    const folder = temporaryFolder();
+    for (const name of ["store.json", "decisions.json"]) writeFileSync(join(folder, name), "{");
+    expect(await repairOnce(folder)).toHaveLength(2);
+    expect(Object.keys(filesIn(folder)).filter((name) => name.includes("corrupt"))).toHaveLength(2);
+    expect(await modelsIn(folder)).toMatchObject([{ repaired: 1 }]);
+  });
+});
+
+describe.skipIf(process.platform === "win32")("permissions", () => {
+  it("are private on every file that is created", async () => {
+    const folder = temporaryFolder();
+    const { coach, chat } = await coaching({ store: folder }, { id: "kept" });
+    chat.prepare(REPAIRABLE);
+    await coach.close();
+    await startCommand(["rules", "remove", "numberFromString", "--store", folder]).ended;
+    await startCommand(["health", "--html", join(folder, "page.html"), "--store", folder]).ended;
+    const modes = Object.keys(filesIn(folder)).map((name) => statSync(join(folder, name)).mode & 0o777);
+    expect(modes).toEqual(Array(5).fill(0o600));
+  });
+
+  it.each([0o600, 0o640])("stay at %i through a write, as does the owner", async (mode) => {
+    const folder = temporaryFolder();
+    const file = join(folder, "store.json");
+    await repairOnce(folder);
+    chmodSync(file, mode);
+    if (process.getuid() === 0) chownSync(file, 65534, 65534);
+    const { mode: full, uid, gid } = statSync(file);
+    await repairOnce(folder);
+    expect(statSync(file)).toMatchObject({ mode: full, uid, gid });
   });
 });
 
@@ -91,7 +162,7 @@ describe("the store's memos", () => {
     expect(await store.recall(["a"], NOW + 1)).toEqual(["new"]);
   });
 
-  it("keep to two files of 32 KiB and a last write in each bucket, and the oldest go first", async () => {
+  it("keep to two files of 32 KiB in each bucket, and the oldest go first", async () => {
     const folder = temporaryFolder();
     const store = fileStore(folder);
     const scouts = Array.from({ length: 8000 }, (_, n) => memo(`key${n}`, "", NOW + 1));
@@ -101,9 +172,15 @@ describe("the store's memos", () => {
     expect(neighbours.length).toBeGreaterThan(8);
 
     const value = "x".repeat(15_000);
-    for (const key of neighbours) await store.write(batch([], [memo(key, value)], NOW + 1));
+    await store.write(
+      batch(
+        [],
+        neighbours.map((key) => memo(key, value)),
+        NOW + 1,
+      ),
+    );
     const pair = Object.entries(filesIn(folder)).filter(([name]) => name.startsWith(bucket.replace(/\.1$/, "")));
-    expect(pair.reduce((sum, [, text]) => sum + text.length, 0)).toBeLessThan(64 * 1024 + value.length);
+    expect(pair.reduce((sum, [, text]) => sum + text.length, 0)).toBeLessThanOrEqual(64 * 1024);
     expect(await store.recall([neighbours[0], ...neighbours.slice(-3)], NOW + 1)).toEqual([
       undefined,
       value,

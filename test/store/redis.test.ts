@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
+import { createServer as createTlsServer } from "node:tls";
 import { createClient } from "redis";
 import { redisStore } from "toolcoach/redis";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -125,4 +126,47 @@ describe.skipIf(!hasRedis)("a Redis store", () => {
       await store.write(batch([], [{ key, value: key, expiresAt: NOW + 1e6 + n }]));
     expect(await store.recall(keys, NOW)).toEqual([undefined, "b", "a"]);
   });
+
+  it("drops the oldest memos past 256 MiB, and counts none that has expired", async () => {
+    const { url } = await ownRedis();
+    const client = await createClient({ url }).connect();
+    onTestFinished(() => client.destroy());
+    const store = open(url);
+    const memo = (key, expiresAt) => ({ key, value: "x".repeat(1000), expiresAt });
+    await store.write(batch([], [memo("z", NOW + 1e6)]));
+    const one = Number(await client.get("toolcoach:memo-bytes"));
+    expect(one).toBeGreaterThan(1000);
+    await store.write(batch([], [memo("z", NOW + 3e6)], NOW + 2e6));
+    expect(Number(await client.get("toolcoach:memo-bytes"))).toBe(one);
+
+    await client.set("toolcoach:memo-bytes", 256 * 2 ** 20 - one);
+    await store.write(batch([], [memo("b", NOW + 4e6), memo("a", NOW + 5e6)], NOW + 2e6));
+    expect((await store.recall(["z", "b", "a"], NOW + 2e6)).map(Boolean)).toEqual([false, true, true]);
+  });
+
+  it("says so when the process exits before its counts are sent", async () => {
+    const script = `const { redisStore } = await import("toolcoach/redis");
+      const coach = createCoach({ store: redisStore("${(await ownRedis()).url}", { timeoutMs: 10000 }) });
+      (await coach.conversation({ model: "small", tools })).prepare(repairable);
+      process.exit();`;
+    expect((await startScript(script).ended).stderr).toMatch(/^ToolcoachWarning: Shutting down with counts.*\n$/);
+  });
+});
+
+it.each([
+  ["localhost", ["localhost"]],
+  ["127.0.0.1", []],
+])("names the server in the TLS greeting to rediss://%s only if it has a name", async (host, expected) => {
+  const names = [];
+  const SNICallback = (name, done) => {
+    names.push(name);
+    done(new Error("No certificate."));
+  };
+  const server = createTlsServer({ SNICallback }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  const greeted = once(server, "tlsClientError");
+  await expect(open(`rediss://${host}:${server.address().port}`).list()).rejects.toThrow();
+  await greeted;
+  expect(names).toEqual(expected);
 });

@@ -75,6 +75,25 @@ describe("toolcoach/otel", () => {
     expect(await pointsOf("toolcoach.bounces")).toMatchObject([{ value: 1 }]);
   });
 
+  it.each([
+    ["openai.chat", "openai"],
+    ["Anthropic", "anthropic"],
+    ["google.generative-ai", "gcp.gemini"],
+    ["google.vertex.chat", "gcp.vertex_ai"],
+    ["amazon-bedrock", "aws.bedrock"],
+    ["azure.responses", "azure.ai.openai"],
+    ["azure.ai.inference", "azure.ai.inference"],
+    ["mistral.chat", "mistral_ai"],
+    ["xai.chat", "x_ai"],
+    ["openai-proxy.chat", "openai-proxy.chat"],
+  ])("names the provider of %s as %s", async (endpoint, name) => {
+    const { meterProvider, pointsOf } = metering();
+    const { coach, chat } = await coaching({}, { endpoint });
+    instrumentCoach(coach, { meterProvider });
+    chat.prepare(CLEAN);
+    expect((await pointsOf("toolcoach.calls"))[0]["gen_ai.provider.name"]).toBe(name);
+  });
+
   it("adds events to the span in which the call was judged, though its tool has not run", async () => {
     const { tracer, exporter } = tracing();
     const { coach, chat } = await coaching({ onEvent: undefined });

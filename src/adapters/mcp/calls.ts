@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import type { CoachInternals, Counted, RequestContext } from "../../conversation/internals.js";
+import type { CoachInternals, RequestContext } from "../../conversation/internals.js";
 import { digest } from "../../counters/profile-key.js";
 import { string } from "../../history/fields.js";
 import { argumentsText } from "../../repair/syntax/exact-json.js";
-import type { Runnable } from "../../repair/types.js";
+import type { Judgement, Runnable, Tool, ToolCall } from "../../repair/types.js";
 import { errorLine, INVALID_PARAMS, type Rpc, resultLine } from "./json-rpc.js";
-import { callerOf } from "./meta.js";
+import { type Caller, callerOf } from "./meta.js";
 import { RawObject } from "./raw-json.js";
 import { annotate, textsOf } from "./results.js";
 import type { ToolList } from "./tool-list.js";
@@ -18,19 +18,24 @@ export interface CallOptions {
   readonly plainResults?: boolean | undefined;
 }
 
-/** A call that has gone to the server. */
+/** A call that has gone to the server. It is counted when it ends, since its result says whether a note can be seen. */
 interface Running {
   readonly session: RequestContext;
-  readonly review: Counted;
+  readonly judgement: Judgement;
   readonly ran: Runnable;
-  /** The name and the arguments as the client sent them. */
+  /** A hash of the name and the arguments as the client sent them. */
   readonly sent: string;
+  readonly bytes: number;
 }
 
 /** `answer` goes back to the client. `request` goes to the server, and is absent when the client's own line will do. */
 export type Decision = { readonly answer: string } | { readonly request?: string };
 
-const MAX_OPEN_CALLS = 1000;
+const OPEN_CALL_BYTES = 128 * 2 ** 20;
+/** What is kept of a call besides its arguments, roughly. */
+const OVERHEAD_BYTES = 1024;
+
+const countUnanswered = ({ session, judgement }: Running) => session.countCall(judgement, { silent: true });
 
 /** Judges `tools/call` requests, and adds notes to their results. */
 export class Calls {
@@ -40,9 +45,12 @@ export class Calls {
   readonly #tools: ToolList;
   readonly #options: CallOptions;
   readonly #connection = randomUUID();
-  readonly #running = new LRUCache<string, Running>({ max: MAX_OPEN_CALLS });
-  /** Calls that the server answered with a question. The client sends them again, and they count once. */
-  readonly #paused = new LRUCache<string, Running>({ max: MAX_OPEN_CALLS });
+  /** By id. One that the server answered with a question waits under `sent`, for the client to send it again. */
+  readonly #open = new LRUCache<string, Running>({
+    maxSize: OPEN_CALL_BYTES,
+    sizeCalculation: ({ bytes }) => bytes,
+    dispose: (running, _key, reason) => reason !== "delete" && countUnanswered(running),
+  });
 
   constructor(coach: CoachInternals, tools: ToolList, options: CallOptions) {
     this.#coach = coach;
@@ -54,17 +62,71 @@ export class Calls {
     const name = string(params.name);
     if (name === "") return {};
     const caller = callerOf(params);
-    const tools = await this.#tools.for(name, caller.handshake);
-    if (!tools) {
-      this.#coach.warn("The MCP server did not list its tools, so calls go to it unchecked.");
-      return {};
-    }
-
     const message = new RawObject(text);
     const rawParams = message.child("params");
     const call = { name, arguments: rawParams.get("arguments") ?? "{}" };
-    const sent = name + call.arguments;
-    const paused = "inputResponses" in params || "requestState" in params ? this.#resume(sent) : undefined;
+    const judged = await this.#judge(call, caller);
+    if (!judged) {
+      this.#coach.warn("The MCP server did not list its tools, so calls go to it unchecked until it does.");
+      return {};
+    }
+
+    const { session, judgement } = judged;
+    const { result } = judgement;
+    if (result.outcome === "bounced") {
+      const counted = session.countCall(judgement).judgement.result;
+      const advice = (counted.outcome === "bounced" ? counted : result).message;
+      // A client that asked for a task takes nothing else for a result.
+      if ("task" in params) return { answer: errorLine(id, INVALID_PARAMS, advice) };
+      const content = [{ type: "text", text: advice }];
+      return { answer: resultLine(id, { content, isError: true, resultType: caller.handshake && "complete" }) };
+    }
+    const sent = digest(name + call.arguments);
+    if ("inputResponses" in params || "requestState" in params) this.#open.delete(sent);
+    this.#open.set(id, { session, judgement, ran: result, sent, bytes: Buffer.byteLength(text) + OVERHEAD_BYTES });
+    if (result.outcome === "clean") return {};
+    return { request: message.set("params", rawParams.set("arguments", argumentsText(judgement))).toString() };
+  }
+
+  /** Counts a call and how it ended. Returns the line for the client, when it differs from the server's. */
+  finish(id: string, response: Rpc): string | undefined {
+    const running = this.#open.get(id);
+    if (!running) return undefined;
+    this.#open.delete(id);
+    const { session, judgement, ran } = running;
+    const { result, error } = response;
+    if (result?.resultType === "input_required") {
+      this.#open.set(running.sent, running);
+      return undefined;
+    }
+
+    const plain = this.#options.plainResults ?? false;
+    const isTask = result !== undefined && ("task" in result || result.resultType === "task") && !("content" in result);
+    const counted = session.countCall(judgement, { silent: isTask });
+    const guidance = session.recordOutcome(counted, {
+      failed: isTask ? undefined : !result || result.isError === true,
+      text: result ? textsOf(result).join("\n") : string(error?.message),
+      arguments: ran.arguments,
+    });
+    const lines = isTask ? "" : [counted.notes, guidance].filter(Boolean).join("\n");
+    return annotate(response, { lines, repairs: ran.repairs, plain });
+  }
+
+  close(): void {
+    for (const running of this.#open.values()) countUnanswered(running);
+    this.#open.clear();
+  }
+
+  /** A stale list will do to let a call through as it is. To change or refuse one takes a fresh list. */
+  async #judge(call: ToolCall, caller: Caller) {
+    const known = this.#tools.knownWith(call.name);
+    const judged = known && (await this.#judgeBy(known, call, caller));
+    if (judged && (judged.judgement.result.outcome === "clean" || !this.#tools.isStale)) return judged;
+    const fresh = await this.#tools.fetch(caller.handshake);
+    return fresh && this.#judgeBy(fresh, call, caller);
+  }
+
+  async #judgeBy(tools: Tool[], call: ToolCall, caller: Caller) {
     const session = await this.#coach.open({
       model: caller.model || this.#options.model || caller.client || this.client || "unknown",
       endpoint: "mcp",
@@ -72,48 +134,6 @@ export class Calls {
       tools,
       unruled: true,
     });
-    const review =
-      paused?.review ??
-      session.countCall(session.toolset.judge(call, { ...session.judgeOptions, wire: true, keepName: true }));
-    const { result } = review.judgement;
-
-    if (result.outcome === "bounced") {
-      // A client that asked for a task takes nothing else for a result.
-      if ("task" in params) return { answer: errorLine(id, INVALID_PARAMS, result.message) };
-      const content = [{ type: "text", text: result.message }];
-      return { answer: resultLine(id, { content, isError: true, resultType: caller.handshake && "complete" }) };
-    }
-    this.#running.set(id, { session, review, ran: result, sent });
-    if (result.outcome === "clean") return {};
-    return { request: message.set("params", rawParams.set("arguments", argumentsText(review.judgement))).toString() };
-  }
-
-  /** Counts how a call ended. Returns the line for the client, when it differs from the server's. */
-  finish(id: string, response: Rpc): string | undefined {
-    const running = this.#running.get(id);
-    if (!running) return undefined;
-    this.#running.delete(id);
-    const { session, review, ran } = running;
-    const { result, error } = response;
-    if (result?.resultType === "input_required") {
-      this.#paused.set(digest(running.sent), running);
-      return undefined;
-    }
-
-    const isTask = result !== undefined && ("task" in result || result.resultType === "task") && !("content" in result);
-    const guidance = session.recordOutcome(review, {
-      failed: isTask ? undefined : !result || result.isError === true,
-      text: result ? textsOf(result).join("\n") : string(error?.message),
-      arguments: ran.arguments,
-    });
-    const lines = isTask ? "" : [review.notes, guidance].filter(Boolean).join("\n");
-    return annotate(response, { lines, repairs: ran.repairs, plain: this.#options.plainResults ?? false });
-  }
-
-  #resume(sent: string): Running | undefined {
-    const key = digest(sent);
-    const paused = this.#paused.get(key);
-    this.#paused.delete(key);
-    return paused;
+    return { session, judgement: session.toolset.judge(call, { ...session.judgeOptions, wire: true, keepName: true }) };
   }
 }

@@ -1,7 +1,8 @@
-import { spawn } from "node:child_process";
+import type { ChildProcessByStdio } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import type { Readable, Writable } from "node:stream";
+import spawn from "cross-spawn";
 import { hasCode } from "../../../store/file/error-code.js";
 import type { CoachInternals } from "../../conversation/internals.js";
 import { LIMITS } from "../../limits.js";
@@ -55,7 +56,12 @@ export async function proxyServer(
   options: CallOptions,
 ): Promise<number> {
   const [command = "", ...args] = argv;
-  const server = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] });
+  // Node's own spawn cannot start `npx`, or any other .cmd file, on Windows.
+  const server = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] }) as ChildProcessByStdio<
+    Writable,
+    Readable,
+    null
+  >;
   // The server decides what a signal means, and the proxy ends when the server does.
   for (const signal of RELAYED_SIGNALS) process.on(signal, () => server.kill(signal));
   process.on("exit", () => server.kill());
@@ -76,5 +82,6 @@ export async function proxyServer(
 
   const [[code, signal]] = await Promise.all([closed, relay(internals, fromServer)]);
   stdin.destroy();
+  proxy.close();
   return signal ? 128 + constants.signals[signal] : code;
 }

@@ -13,7 +13,7 @@ export interface Peers {
   readonly toServer: Send;
 }
 
-const MAX_OPEN_LISTINGS = 1000;
+const OPEN_LISTING_BYTES = 2 ** 20;
 
 const isResponse = (message: Rpc): message is Rpc & { id: string } =>
   message.id !== undefined && message.method === undefined;
@@ -35,7 +35,10 @@ export class McpProxy {
   readonly #tools: ToolList;
   readonly #calls: Calls;
   /** The client's open `tools/list` requests, and whether each asks for the first page. */
-  readonly #listings = new LRUCache<string, boolean>({ max: MAX_OPEN_LISTINGS });
+  readonly #listings = new LRUCache<string, boolean>({
+    maxSize: OPEN_LISTING_BYTES,
+    sizeCalculation: (_, id) => id.length + 100,
+  });
   #queue: Promise<void> = Promise.resolve();
 
   constructor(internals: CoachInternals, peers: Peers, options: CallOptions) {
@@ -70,6 +73,11 @@ export class McpProxy {
   /** Resolves when all that the client has sent is passed on or answered. */
   flushed(): Promise<void> {
     return this.#queue;
+  }
+
+  /** Counts the calls that the server never answered. */
+  close(): void {
+    this.#calls.close();
   }
 
   /** The bounces in a batch are answered at once, in a batch of their own. */

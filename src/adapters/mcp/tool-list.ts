@@ -1,11 +1,17 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Fields } from "../../../registry/index.js";
 import type { CoachInternals } from "../../conversation/internals.js";
 import { record, records, string } from "../../history/fields.js";
 import type { Tool } from "../../repair/types.js";
 import type { Rpc, Send } from "./json-rpc.js";
 
-const LIST_TIMEOUT_MS = 10_000;
+/** How long calls wait for a listing. Its answer is still used when it comes later. */
+const WAIT_MS = 10_000;
+/** When a listing with no answer is taken for lost. */
+const ASK_AGAIN_MS = 30_000;
+/** Stands in for `ttlMs: 0`, which is what servers send when their author chose nothing. */
+const SHORTEST_TTL_MS = 5000;
 const MAX_PAGES = 1000;
 
 function toolsIn(page: Fields): Tool[] {
@@ -26,8 +32,8 @@ export class ToolList {
   #tools = new Map<string, Tool>();
   #expiresAt = Number.POSITIVE_INFINITY;
   #changes = 0;
-  /** A server that never answered is not waited for on every call. */
-  #silent = false;
+  /** Our own listing, until its last page comes. `tools` settles by the end of the wait. */
+  #listing: { readonly askedAt: number; readonly tools: Promise<Tool[] | undefined> } | undefined;
 
   constructor(internals: CoachInternals, toServer: Send) {
     this.#internals = internals;
@@ -37,14 +43,14 @@ export class ToolList {
   forget(): void {
     this.#tools = new Map();
     this.#expiresAt = Number.POSITIVE_INFINITY;
-    this.#silent = false;
     this.#changes++;
   }
 
   learn(page: Fields, isFirst: boolean): void {
     if (isFirst) this.forget();
     for (const tool of toolsIn(page)) this.#tools.set(tool.name, tool);
-    if (typeof page.ttlMs === "number") this.#expiresAt = Math.min(this.#expiresAt, this.#internals.now() + page.ttlMs);
+    if (typeof page.ttlMs !== "number") return;
+    this.#expiresAt = Math.min(this.#expiresAt, this.#internals.now() + (page.ttlMs || SHORTEST_TTL_MS));
   }
 
   /** True for the answer to one of our own requests, however late: the client must not see it. */
@@ -53,39 +59,42 @@ export class ToolList {
     return id?.startsWith(this.#idPrefix) ?? false;
   }
 
-  /**
-   * The tools to judge a call by, or undefined when the server will not list them. A name is taken for unknown only
-   * after a fresh listing, since a server may add a tool and not say so. One call at a time may ask.
-   */
-  async for(name: string, meta: Fields | undefined): Promise<Tool[] | undefined> {
-    if (this.#tools.has(name) && this.#internals.now() < this.#expiresAt) return [...this.#tools.values()];
-    const changes = this.#changes;
-    const pages = this.#silent ? undefined : await this.#pages(meta);
-    if (!pages) return undefined;
-    const overtaken = changes !== this.#changes;
-    for (const page of pages) this.learn(page, page === pages[0]);
-    const tools = [...this.#tools.values()];
-    if (overtaken) this.forget();
-    return tools;
+  get isStale(): boolean {
+    return this.#internals.now() >= this.#expiresAt;
   }
 
-  async #pages(meta: Fields | undefined): Promise<Fields[] | undefined> {
+  /** The last list, if it has the tool. A server may add one and not say so, so only `fetch` shows a name to be wrong. */
+  knownWith(name: string): Tool[] | undefined {
+    return this.#tools.has(name) ? [...this.#tools.values()] : undefined;
+  }
+
+  /** Undefined when the server refuses or is late. Calls do not wait again for a server that is still late. */
+  fetch(meta: Fields | undefined): Promise<Tool[] | undefined> {
+    const askedAt = this.#internals.now();
+    const late = this.#listing;
+    if (late && askedAt < late.askedAt + ASK_AGAIN_MS) return late.tools;
+    const listed = this.#list(meta).finally(() => {
+      this.#listing = undefined;
+    });
+    this.#listing = {
+      askedAt,
+      tools: late?.tools ?? Promise.race([listed, sleep(WAIT_MS, undefined, { ref: false })]),
+    };
+    return this.#listing.tools;
+  }
+
+  async #list(meta: Fields | undefined): Promise<Tool[] | undefined> {
+    const changes = this.#changes;
     const pages: Fields[] = [];
-    const timer = setTimeout(() => {
-      this.#silent = true;
-      this.#awaited?.resolve(undefined);
-    }, LIST_TIMEOUT_MS).unref();
-    try {
-      let cursor: string | undefined;
-      do {
-        const page = await this.#ask({ cursor, _meta: meta });
-        if (!page || !Array.isArray(page.tools) || pages.push(page) > MAX_PAGES) return undefined;
-        cursor = string(page.nextCursor) || undefined;
-      } while (cursor);
-      return pages;
-    } finally {
-      clearTimeout(timer);
-    }
+    let cursor: string | undefined;
+    do {
+      const page = await this.#ask({ cursor, _meta: meta });
+      if (!page || !Array.isArray(page.tools) || pages.push(page) > MAX_PAGES) return undefined;
+      cursor = string(page.nextCursor) || undefined;
+    } while (cursor);
+    // After a change or another listing meanwhile, these pages serve only the call that asked for them.
+    if (changes === this.#changes) for (const page of pages) this.learn(page, page === pages[0]);
+    return pages.flatMap(toolsIn);
   }
 
   #ask(params: Fields): Promise<Fields | undefined> {

@@ -4,9 +4,37 @@ import type { CoachEvent } from "../../telemetry/index.js";
 
 const DEFAULT_PORTS: Readonly<Record<string, string>> = { "http:": "80", "https:": "443" };
 
+/** The names that OpenTelemetry's conventions prescribe, by how a provider's label begins. The first match wins. */
+const PROVIDERS = {
+  "google.vertex": "gcp.vertex_ai",
+  vertex: "gcp.vertex_ai",
+  "google.generative-ai": "gcp.gemini",
+  gemini: "gcp.gemini",
+  google: "gcp.gen_ai",
+  "amazon-bedrock": "aws.bedrock",
+  bedrock: "aws.bedrock",
+  "azure.ai.inference": "azure.ai.inference",
+  azure: "azure.ai.openai",
+  watsonx: "ibm.watsonx.ai",
+  mistral: "mistral_ai",
+  xai: "x_ai",
+  openai: "openai",
+  anthropic: "anthropic",
+  cohere: "cohere",
+  deepseek: "deepseek",
+  groq: "groq",
+  perplexity: "perplexity",
+};
+
+/** The AI SDK's labels go on to name an API, as in `openai.chat`. */
+function providerName(label: string): string {
+  const parts = `${label.toLowerCase()}.`;
+  return Object.entries(PROVIDERS).find(([start]) => parts.startsWith(`${start}.`))?.[1] ?? label;
+}
+
 function endpointAttributes(endpoint: string): Attributes {
   if (endpoint === "") return {};
-  if (!endpoint.includes("://") || !URL.canParse(endpoint)) return { "gen_ai.provider.name": endpoint };
+  if (!endpoint.includes("://") || !URL.canParse(endpoint)) return { "gen_ai.provider.name": providerName(endpoint) };
   const url = new URL(endpoint);
   const port = url.port || DEFAULT_PORTS[url.protocol];
   return { "server.address": url.hostname, ...(port && { "server.port": Number(port) }) };

@@ -1,5 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { joinArgv } from "../../../registry/shell-words.js";
+import { PRIVATE_FILE } from "../../../store/file/make-folder.js";
 import { checkHealth, type Thresholds } from "../../health/check.js";
 import { type HealthFilter, narrow } from "../../health/filter.js";
 import { healthPage } from "../../health/html/page.js";
@@ -26,7 +27,7 @@ function aimedAt(folder: string | undefined, health: Health): Health {
 }
 
 async function writePage(file: string, page: string): Promise<void> {
-  await writeFile(file, page).catch((error: unknown) => {
+  await writeFile(file, page, { mode: PRIVATE_FILE }).catch((error: unknown) => {
     throw new Error(`Cannot write the page: ${messageOf(error)}`);
   });
   console.error(`Wrote ${file}`);

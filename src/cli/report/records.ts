@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Profile, Store } from "../../../store/index.js";
+import { mergeSpellings, type Profile, type Store } from "../../../store/index.js";
 import { buildHealth, type Health } from "../../health/index.js";
 import { type Naming, namingOf } from "../../health/naming.js";
 import { listed, printable } from "../../health/words.js";
@@ -28,7 +28,7 @@ export async function withRecords(flags: ReportFlags, use: (records: Records) =>
   const location = await storeOption(flags);
   const [store, folder] = typeof location === "string" ? [await openStore(flags), resolve(location)] : [location];
   try {
-    const profiles = await store.list();
+    const profiles = mergeSpellings(await store.list());
     const lessonCatalogue = lessonCatalogueOf(catalogue);
     await use({ store, folder, now: Date.now(), profiles, catalogue, lessonCatalogue, naming: namingOf(profiles) });
   } finally {
