@@ -7,4 +7,4 @@ export { excessProfiles, excessRows, MAX_PROFILES, prune } from "./prune.js";
 export type { ArmCounts, LifeEvent, Profile, RecordValues, RuleRecord, StoreDocument, Verdict } from "./schema.js";
 export { bytesOf, MAX_MEMO_BYTES } from "./size.js";
 export { canonicalEndpoint, canonicalKey, canonicalModel, mergeSpellings, readMerged } from "./spellings.js";
-export { type Batch, batchOf, type Memo, type Store } from "./store.js";
+export { type Batch, batchOf, FROZEN_RULES, type Memo, type Store } from "./store.js";

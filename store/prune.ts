@@ -1,13 +1,16 @@
 import { dayOf, keepsGreater, rowOf, type Table } from "./format.js";
 import type { Profile } from "./schema.js";
+import { bytesOf } from "./size.js";
 
 export const MAX_PROFILES = 1000;
-const MAX_STORED_ROWS = 100_000;
+const ALL_PROFILE_BYTES = 16 * 2 ** 20;
+/** Unless it says otherwise, a table has this much room for each row that it may keep, so one with long names keeps fewer. */
+const BYTES_PER_ROW = 256;
 
 /** The rows that a profile keeps of each table and, in daily tables, the days. */
-const BOUNDS: Record<Table, { rows: number; days?: number }> = {
-  total: { rows: 1 },
-  day: { rows: 90, days: 90 },
+const BOUNDS: Record<Table, { rows: number; days?: number; bytes?: number }> = {
+  total: { rows: 1, bytes: 4096 },
+  day: { rows: 90, days: 90, bytes: 90 * 1024 },
   mode: { rows: 600 },
   modeDay: { rows: 5000, days: 35 },
   fault: { rows: 2000, days: 35 },
@@ -16,11 +19,13 @@ const BOUNDS: Record<Table, { rows: number; days?: number }> = {
   tool: { rows: 300 },
   toolDay: { rows: 1000, days: 21 },
   field: { rows: 300 },
-  shape: { rows: 100 },
+  shape: { rows: 100, bytes: 100 * 1024 },
   arm: { rows: 600 },
 };
 
 type Row = Readonly<Record<string, number | undefined>>;
+
+const dayIn = (name: string) => Number.parseInt(name.slice(name.indexOf("|") + 1), 10);
 
 const weightOf = (row: Row) =>
   Object.entries(row).reduce((sum, [cell, n = 0]) => (keepsGreater(cell) ? sum : sum + n), 0);
@@ -39,25 +44,42 @@ function byWorth<Item>(items: Item[], now: number, rowFor: (item: Item) => Row):
   return [...new Set(busiest.flatMap((entry, rank) => [entry.item, (latest[rank] ?? entry).item]))];
 }
 
-function excessDailyRows(profile: Profile, names: string[], today: number, rows: number, days: number): string[] {
-  const dayIn = (name: string) => Number.parseInt(name.slice(name.indexOf("|") + 1), 10);
-  const present = new Set(names.map(dayIn));
-  if (present.size <= days && names.length <= rows) return [];
-  const nearest = [...present].sort((a, b) => Math.abs(a - today) - Math.abs(b - today));
-  const ranked = names
+/** The rows of the nearest days, and within a day the busiest first. */
+function byDay(profile: Profile, names: string[], today: number, days: number): string[] {
+  const nearest = [...new Set(names.map(dayIn))].sort((a, b) => Math.abs(a - today) - Math.abs(b - today));
+  return names
     .map((name) => ({ name, rank: nearest.indexOf(dayIn(name)), weight: weightOf(profile.rows[name] ?? {}) }))
-    .sort((a, b) => a.rank - b.rank || b.weight - a.weight);
-  return ranked.filter(({ rank }, index) => rank >= days || index >= rows).map(({ name }) => name);
+    .filter(({ rank }) => rank < days)
+    .sort((a, b) => a.rank - b.rank || b.weight - a.weight)
+    .map(({ name }) => name);
+}
+
+/** Takes items in their order, and passes over one that does not fit, so that it cannot push out all that follow. */
+function thoseThatFit<Item>(items: Item[], count: number, bytes: number, sizeOf: (item: Item) => number): Set<Item> {
+  const kept = new Set<Item>();
+  let room = bytes;
+  for (const item of items) {
+    if (kept.size === count) break;
+    const size = sizeOf(item);
+    if (size > room) continue;
+    room -= size;
+    kept.add(item);
+  }
+  return kept;
 }
 
 /** The names of the rows to delete. Records need no bound here: there are a few for each lesson. */
 export function excessRows(profile: Profile, now: number): string[] {
   const names = Object.keys(profile.rows);
-  return Object.entries(BOUNDS).flatMap(([table, { rows, days }]) => {
-    const prefix = `${table}|`;
-    const inTable = names.filter((name) => name.startsWith(prefix));
-    if (days) return excessDailyRows(profile, inTable, dayOf(now), rows, days);
-    return inTable.length > rows ? byWorth(inTable, now, (name) => profile.rows[name] ?? {}).slice(rows) : [];
+  const rowNamed = (name: string) => profile.rows[name] ?? {};
+  const sizeOf = (name: string) => bytesOf([name, rowNamed(name)]);
+  return Object.entries(BOUNDS).flatMap(([table, { rows, days, bytes = rows * BYTES_PER_ROW }]) => {
+    const inTable = names.filter((name) => name.startsWith(`${table}|`));
+    const fits = (ranked: string[]) => thoseThatFit(ranked, rows, bytes, sizeOf);
+    const hasOldDays = days !== undefined && new Set(inTable.map(dayIn)).size > days;
+    if (!hasOldDays && fits(inTable).size === inTable.length) return [];
+    const kept = fits(days ? byDay(profile, inTable, dayOf(now), days) : byWorth(inTable, now, rowNamed));
+    return inTable.filter((name) => !kept.has(name));
   });
 }
 
@@ -68,16 +90,11 @@ export function prune(profile: Profile, now: number): Profile {
 
 /** The profiles to delete from a store. One with a rule, a probe verdict or a person's decision counts as busiest. */
 export function excessProfiles(profiles: Profile[], now: number): Profile[] {
-  const sizeOf = (profile: Profile) => Object.keys(profile.rows).length;
-  const allRows = profiles.reduce((sum, profile) => sum + sizeOf(profile), 0);
-  if (profiles.length <= MAX_PROFILES && allRows <= MAX_STORED_ROWS) return [];
+  if (profiles.length <= MAX_PROFILES && bytesOf(profiles) <= ALL_PROFILE_BYTES) return [];
   const ranked = byWorth(profiles, now, (profile) => ({
     ...rowOf(profile, "total"),
     records: Object.keys(profile.records).filter((name) => !name.startsWith("policy|")).length * 2 ** 40,
   }));
-  let rows = 0;
-  return ranked.filter((profile, rank) => {
-    rows += sizeOf(profile);
-    return rank >= MAX_PROFILES || rows > MAX_STORED_ROWS;
-  });
+  const kept = thoseThatFit(ranked, MAX_PROFILES, ALL_PROFILE_BYTES, bytesOf);
+  return profiles.filter((profile) => !kept.has(profile));
 }

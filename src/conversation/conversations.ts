@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
-import { type ProfileKey, profileId } from "../../store/index.js";
+import { FROZEN_RULES, type ProfileKey, profileId } from "../../store/index.js";
 import { MEMO_LIFE_MS } from "../counters/memos.js";
-import { digest, keyOf } from "../counters/profile-key.js";
+import { digest, keyAsGiven, keyOf } from "../counters/profile-key.js";
 import { createToolset } from "../repair/toolset.js";
 import type { Toolset } from "../repair/types.js";
 import type { Lesson } from "../teaching/index.js";
@@ -12,10 +12,12 @@ import { ConversationState } from "./state.js";
 
 /** An older conversation, or an older prefix of one, resumes from the store, as after a restart. */
 const MAX_CONVERSATIONS = 2000;
+const MAX_BYTES = 32 * 2 ** 20;
 const MAX_PREFIXES = 8;
 
 const hashOf = (id: string) => digest(id).slice(0, 16);
-const memoKeyOf = (key: ProfileKey, id: string, caller = "") => `rules:${digest(`${caller}${profileId(key)}\n${id}`)}`;
+const memoKeyOf = (key: ProfileKey, id: string, caller = "") =>
+  FROZEN_RULES + digest(`${caller}${profileId(key)}\n${id}`);
 
 /** A conversation, with the tools of one request and the lessons that go with them. */
 export interface Opened {
@@ -26,7 +28,11 @@ export interface Opened {
 
 /** Opens conversations, and finds them again by id: in memory, or else by what was frozen in the store. */
 export class Conversations {
-  readonly #recent = new LRUCache<string, ConversationState>({ max: MAX_CONVERSATIONS });
+  readonly #recent = new LRUCache<string, ConversationState>({
+    max: MAX_CONVERSATIONS,
+    maxSize: MAX_BYTES,
+    sizeCalculation: (state) => state.bytes,
+  });
 
   constructor(private readonly context: Context) {}
 
@@ -40,11 +46,14 @@ export class Conversations {
       return { state: new ConversationState(context, context.counters.cacheOf(key), frozen, ""), toolset, lessons: [] };
     }
     const memoKey = options.id ? memoKeyOf(key, String(options.id), options.caller) : undefined;
+    if (memoKey && (await context.memos.superseded(memoKey))) this.#recent.delete(memoKey);
     const known = this.#find(memoKey);
     const state = known ?? (await this.#resumeOrBegin(key, memoKey, options, toolset));
     if (toolset.tools.length === 0) return { state, toolset, lessons: [] };
 
     const lessons = memoKey ? await this.#lessonsOf(state, memoKey, options, toolset) : state.frozen.lessons;
+    // The LRU sizes an entry only when it is added.
+    if (memoKey && this.#find(memoKey) === state && this.#recent.delete(memoKey)) this.#recent.set(memoKey, state);
     await state.trials.catchUp(lessons);
     return { state, toolset, lessons };
   }
@@ -67,8 +76,9 @@ export class Conversations {
     const { context } = this;
     const cache = context.counters.cacheOf(key);
     const id = String(options.id || crypto.randomUUID());
-    // Store format 1 also holds records that name no caller.
-    const memoKeys = memoKey && isStored(options) ? new Set([memoKey, memoKeyOf(key, id)]) : [];
+    // Store format 1 also holds records that name no caller, under the caller's own spelling of the model.
+    const olderKey = memoKeyOf(keyAsGiven(context.host, options), id);
+    const memoKeys = memoKey && isStored(options) ? new Set([memoKey, olderKey]) : [];
     const [memos] = await Promise.all([context.memos.recall([...memoKeys]), context.counters.refresh(cache)]);
     const openedMeanwhile = this.#find(memoKey);
     if (openedMeanwhile) return openedMeanwhile;

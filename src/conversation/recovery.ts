@@ -56,10 +56,10 @@ export class Recovery {
   }
 
   /** One line of guidance on how a call ended, or "". */
-  guidance(outcome: ToolOutcome): string {
+  guidance(outcome: ToolOutcome, unseen = false): string {
     const line = guidanceOn(outcome, this.#lastFailure, this.context.settings.failures);
     this.#lastFailure = failureOf(outcome);
-    if (line !== "") this.cache.add("total", [], { guidance: 1, notes: 1, noteChars: line.length });
+    if (line !== "" && !unseen) this.cache.add("total", [], { guidance: 1, notes: 1, noteChars: line.length });
     return line;
   }
 }

@@ -11,10 +11,15 @@ import { Recovery, type Turn } from "./recovery.js";
 import { ShownLessons } from "./shown-lessons.js";
 import { TrialAssignment } from "./trial-assignment.js";
 
+/** What a conversation takes up besides its lessons and throttles, roughly. */
+const OVERHEAD_BYTES = 4096;
+
 export interface CountOptions {
   readonly turn?: Turn;
   /** No note could reach the model, so none is spent. */
   readonly silent?: boolean | undefined;
+  /** The host may hide the note from the model, so it is given, but not counted as sent. */
+  readonly unseen?: boolean | undefined;
   /** If the call bounces it goes to the host all the same, and has failed only if `recordOutcome` says so. */
   readonly handed?: boolean | undefined;
   /** The call follows attempts that no history will show, so its note tells what was wrong with them. */
@@ -31,6 +36,8 @@ export interface Pending {
   readonly handle: string;
   /** It bounced, and was counted as `handed`. */
   readonly handed?: boolean | undefined;
+  /** It was counted as `unseen`, so any guidance is too. */
+  readonly unseen?: boolean | undefined;
 }
 
 export interface Counted extends Pending {
@@ -71,6 +78,11 @@ export class ConversationState {
     });
   }
 
+  get bytes(): number {
+    const lessons = JSON.stringify([this.frozen, ...this.laterLessons.values()]);
+    return OVERHEAD_BYTES + Buffer.byteLength(lessons) + this.#notes.bytes;
+  }
+
   /** Counts the call if it is faultless and nothing else is due. False means that it needs `count` instead. */
   countIfRoutine({ tool, result, undeclaredKeys }: Judgement): boolean {
     const isRoutine = result.outcome === "clean" && undeclaredKeys.length === 0 && this.#recovery.streaks.size === 0;
@@ -92,7 +104,7 @@ export class ConversationState {
   }
 
   /** Counts how a call ended, and returns any guidance. Never throws. */
-  recordOutcome({ tool, modes, handle, handed }: Pending, outcome: ToolOutcome): string {
+  recordOutcome({ tool, modes, handle, handed, unseen }: Pending, outcome: ToolOutcome): string {
     const { settings, telemetry, safely, now } = this.context;
     if (!settings.enabled) return "";
     const guidance = safely(() => {
@@ -106,12 +118,12 @@ export class ConversationState {
         for (const mode of modes) this.cache.add("mode", [mode], failed ? { failed: 1 } : { succeeded: 1 });
         telemetry.recordOutcome(handle, !failed);
       }
-      return settings.notes ? this.#recovery.guidance(outcome) : "";
+      return settings.notes ? this.#recovery.guidance(outcome, unseen) : "";
     });
     return guidance ?? "";
   }
 
-  #count(judgement: Judgement, { turn, silent, handed = false, retried }: CountOptions): Counted {
+  #count(judgement: Judgement, { turn, silent, unseen, handed = false, retried }: CountOptions): Counted {
     const { telemetry, safely, now } = this.context;
     const { result, tool, fixes } = judgement;
     const at = now();
@@ -129,9 +141,9 @@ export class ConversationState {
     this.#recovery.ran(tool, turn);
     const isHeard = !silent && !this.recorded;
     const notes =
-      (isHeard && safely(() => this.#notes.notesFor(judgement, modes, retried ? overcome : []))) || NO_NOTES;
+      (isHeard && safely(() => this.#notes.notesFor(judgement, modes, retried ? overcome : [], unseen))) || NO_NOTES;
     const taught = { notes: notes.subjects, rules };
     const handle = result.outcome === "clean" ? "" : telemetry.call(at, this.source, judgement, taught);
-    return { judgement, notes: notes.text, tool: result.name, modes, handle };
+    return { judgement, notes: notes.text, tool: result.name, modes, handle, unseen };
   }
 }

@@ -202,6 +202,18 @@ describe("results", () => {
     expect(await models()).toMatchObject([{ repaired: 1500, afterRepair: { succeeded: 1498, failed: 0 } }]);
   });
 
+  it.each([
+    [[], 0],
+    [["--plain-results"], 2],
+  ])("that are structured get their note and guidance, which with %j count as %i sent", async (flags, sent) => {
+    const { client, list, call, answer, models } = await startRig({ flags });
+    await list([take]);
+    call(1, "take", { count: "3" });
+    await answer({ content: [{ type: "text", text: "ENOENT: no such file" }], isError: true, structuredContent: {} });
+    expect((await client.read()).result.content[0].text.split("\n")).toHaveLength(2);
+    expect(await models()).toMatchObject([{ repaired: 1, teaching: { notes: sent } }]);
+  });
+
   it("lose nothing of their structured content with --plain-results", async () => {
     const { client, list, call, answer } = await startRig({ flags: ["--plain-results"] });
     expect((await list([{ ...take, outputSchema: { type: "object" } }])).result.tools).toEqual([take]);

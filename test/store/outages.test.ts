@@ -41,6 +41,21 @@ describe("a store that fails", () => {
     expect(warnings).toEqual([expect.stringContaining("down"), expect.stringContaining("Shutting down with counts")]);
   });
 
+  it("gives a conversation its frozen prompt back after one failed read", async () => {
+    const store = unreliableStore();
+    const first = await coaching({ store }, { id: "early" });
+    for (let n = 0; n < 5; n++) first.chat.prepare(REPAIRABLE);
+    await first.coach.close();
+
+    store.failing = ["recall"];
+    const { coach, chat } = await coaching({ store }, { id: "early" });
+    expect(chat.systemPrompt("Base.")).not.toBe("Base.");
+    store.failing = [];
+    expect((await coach.conversation({ model: "small", tools: TOOLS, id: "early" })).systemPrompt("Base.")).toBe(
+      "Base.",
+    );
+  });
+
   it("is read again for a conversation that opened without its profile", async () => {
     const store = unreliableStore();
     await store.write(batch([silenceNote(delta({}), "numberFromString", true)]));

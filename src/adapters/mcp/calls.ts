@@ -102,7 +102,8 @@ export class Calls {
 
     const plain = this.#options.plainResults ?? false;
     const isTask = result !== undefined && ("task" in result || result.resultType === "task") && !("content" in result);
-    const counted = session.countCall(judgement, { silent: isTask });
+    const unseen = !plain && result?.structuredContent !== undefined;
+    const counted = session.countCall(judgement, { silent: isTask, unseen });
     const guidance = session.recordOutcome(counted, {
       failed: isTask ? undefined : !result || result.isError === true,
       text: result ? textsOf(result).join("\n") : string(error?.message),
