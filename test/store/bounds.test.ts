@@ -27,8 +27,8 @@ describe("a flood of tool names and conversation ids", () => {
       return filesIn(folder)["store.json"].length;
     }
 
-    const full = await sizeAfter(10_000, 11_200);
-    expect(await sizeAfter(11_200, 14_000)).toBeLessThan(full * 1.05);
+    const full = await sizeAfter(10_000, 12_200);
+    expect(await sizeAfter(12_200, 14_000)).toBeLessThan(full * 1.05);
     expect(Object.keys(filesIn(folder)).length).toBeLessThanOrEqual(2 * 1024 + 1);
     expect(await modelsIn(folder)).toContainEqual(expect.objectContaining({ repaired: 4040, bounced: 8000 }));
     const { rows } = JSON.parse(filesIn(folder)["store.json"]).profiles.find(({ model }) => model === "small");

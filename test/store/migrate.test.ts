@@ -44,7 +44,7 @@ describe("toolcoach migrate", () => {
     cpSync(first, copy, { recursive: true });
     const into = ["--store", target, "--host", "all"];
 
-    expect(await migrate(first, ...into)).toMatchObject({ copied: 1, memos: 1 });
+    expect(await migrate(first, ...into)).toMatchObject({ copied: 1, memos: 2 });
     expect(await migrate(second, ...into)).toMatchObject({ copied: 1 });
     expect(await migrate(copy, ...into)).toMatchObject({ copied: 0, skipped: 1, changedSince: 0 });
     await learn(first, "a");

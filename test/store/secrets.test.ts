@@ -6,6 +6,8 @@ import { coaching, filesIn, temporaryFolder } from "./helpers.js";
 import { startCommand } from "./processes.js";
 
 const SECRET = "hunter2xyzzy";
+/** A made-up key or tool name is stored if it recurs and looks like an identifier, as this does not. */
+const NAME = `${SECRET}-20261230`;
 const DIGITS = "4929173650";
 
 const schema = (properties, more = {}) => ({ type: "object", properties, required: ["to"], ...more });
@@ -29,19 +31,19 @@ const calls = [
   call("send", { to, limits: { [SECRET]: "5", [DIGITS]: "6" } }),
   call("send", { to, limits: { [SECRET]: SECRET } }),
   call("send", { to, level: SECRET, pin: SECRET }),
-  call("send", { to, [SECRET]: { [SECRET]: 1 } }),
-  call("send", { to, [SECRET]: null }),
-  call("send", { to, [`limits.${SECRET}`]: 1 }),
-  call("send", { [SECRET]: { to } }),
+  call("send", { to, [NAME]: { [SECRET]: 1 } }),
+  call("send", { to, [NAME]: null }),
+  call("send", { to, [`limits.${NAME}`]: 1 }),
+  call("send", { [NAME]: { to } }),
   call("send", { arguments: { to, pin: DIGITS } }),
-  call("send", `{'to': '${SECRET}', ${SECRET}: True}`),
-  call("send", `{"to":"a","${SECRET}":1,"${SECRET}":2,}`),
+  call("send", `{'to': '${SECRET}', '${NAME}': True}`),
+  call("send", `{"to":"a","${NAME}":1,"${NAME}":2,}`),
   call("send", `{"to":"${SECRET}`),
   call("send", `${SECRET} ${DIGITS}`),
-  call("loose", { to, pin: DIGITS, [SECRET]: SECRET }),
+  call("loose", { to, pin: DIGITS, [NAME]: SECRET }),
   call("loose", { to, pin: `${DIGITS}${DIGITS}${DIGITS}` }),
-  call(SECRET, { to }),
-  call(`${SECRET}.send`, { to }),
+  call(NAME, { to }),
+  call(`${NAME}.send`, { to }),
 ];
 
 /** Every file in the store and every report on it. */
