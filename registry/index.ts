@@ -10,6 +10,7 @@ export { fitsDouble, JSON_NUMBER } from "./numbers.js";
 export { COMMAND_KEYS, holdsFreeText, isPathField, isPathKey, isPatternKey, PATH_KEYWORD } from "./roles.js";
 export { CHANNEL_WORD, fold, meansNothing, TEMPLATE_TOKEN } from "./spelling.js";
 export {
+  holdsCallMarkup,
   isMangledPath,
   isPlaceholder,
   isSuspectPath,

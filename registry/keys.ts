@@ -93,9 +93,13 @@ export const undeclaredKeys = (fields: Fields, shape: Shape): string[] =>
 
 export const isFiller = (value: unknown): boolean => value === null || value === "";
 
+/** A key such as `--force` or `force=true` says something by itself. */
+const PLAIN_KEY = /^(?!-)[\p{L}\p{N}_$.-]*$/u;
+
 /** An empty value under an unknown key may mean "clear it", unless no absent field could take that value. */
 export const saysNothing = (key: string, fields: Fields, shape: Shape): boolean =>
   isFiller(fields[key]) &&
+  PLAIN_KEY.test(key) &&
   ![...shape.properties].some(([name, field]) => !Object.hasOwn(fields, name) && field.accepts(fields[key]));
 
 /** One object from many entries, unless a key comes with two different values. */

@@ -3,12 +3,10 @@ import { fold, isNullWord, wordsOf } from "./spelling.js";
 import { onlyOne } from "./values.js";
 
 // PowerShell and cmd.exe are left out, since they quote differently.
-const SHELL_TOOL_WORDS = new Set(["bash", "sh", "zsh", "shell", "terminal"]);
-const RUN_COMMAND_TOOL = /(?:^| )(?:run|exec|execute) (?:command|cmd)$|^exec$/;
+const SHELL_TOOL = /\b(?:bash|z?sh|shell|terminal)\b|\b(?:run|exec|execute) (?:command|cmd)$|^exec$/;
 export const COMMAND_KEYS = new Set(["command", "cmd", "script"]);
 
-const PATH_WORD = /^(?:path|file|dir|folder|filename|filepath|dirname|workdir|cwd)s?$|^director(?:y|ies)$/;
-const PATH_FORMATS = new Set<unknown>(["path", "file-path", "directory-path"]);
+const PATH_WORD = /^(?:(dirs?|folders?|director(?:y|ies))|(?:path|file|filename|filepath|dirname|workdir|cwd)s?)$/;
 /** The keyword by which `PathString` marks a field. */
 export const PATH_KEYWORD = "x-path";
 
@@ -20,7 +18,7 @@ export function isShellField({ tool, key, position }: Site): boolean {
   if (!COMMAND_KEYS.has(key)) return false;
   const words = wordsOf(tool.name);
   if (words.includes("power") || words.includes("windows")) return false;
-  return words.some((word) => SHELL_TOOL_WORDS.has(word)) || RUN_COMMAND_TOOL.test(words.join(" "));
+  return SHELL_TOOL.test(words.join(" "));
 }
 
 const TEXT_KEY =
@@ -52,11 +50,14 @@ export function hasDefault(shape: Shape): boolean {
   return Array.isArray(value) ? value.length > 0 : Boolean(value) && !isNullWord(String(value));
 }
 
+export const namesDirectory = (word: string): boolean => PATH_WORD.exec(word)?.[1] !== undefined;
+
 export const isPathKey = (key: string): boolean =>
   PATH_WORD.test(lastWordOf(key)) || PATH_WORD.test(wordsOf(key).join(""));
 
 export function isPathField({ tool, key, shape }: Pick<Site, "tool" | "key" | "shape">): boolean {
-  if (shape.keyword(PATH_KEYWORD) === true || PATH_FORMATS.has(shape.keyword("format"))) return true;
+  const format = shape.keyword("format");
+  if (shape.keyword(PATH_KEYWORD) === true || (typeof format === "string" && isPathKey(format))) return true;
   return tool.options.pathFields?.includes(key) ?? isPathKey(key);
 }
 

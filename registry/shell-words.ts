@@ -3,9 +3,9 @@ const ASSIGNMENT = /^\w+=/;
 /** An operator or a redirection that is a word, or begins or ends one: shell syntax, or an argument? */
 const OPERATOR = /^(?:[|&;()]+|\d*&?[<>]+[|&]? ?[\w./~$-]*|(?:&&|\|\|?|;) .*|[\w./-]+(?:;|&&))$/s;
 /** A word that a shell would expand or unquote, or an option with its value: meant for the shell, or literally? */
-const UNSPLIT = /^[~$]\S*$|^[^\s*]*\*\S*$|^(["']).*\1$|^-[\w-]+ /s;
+const UNSPLIT = /^~\S*$|^(?=\S*$).*[*?$`[{]|^(["']).*\1$|^-[\w-]+ /s;
 /** An option, a number or a relative file name. None can be a command, so a list that holds one is no list of commands. */
-const OPERAND = /^--?\w|^\d+$|^\.$|^(?!.*\.(?:sh|exe|bat)$)[\w-]+[./][\w./-]*$/;
+const OPERAND = /^--?\w|^\d+$|^\.$|^(?!.*\.(?:sh|exe|bat)$)[\w-][\w/-]*\.[\w./-]+$/;
 /** Unquoted text, or quoted text in which a shell would expand nothing. */
 const PIECE = /([\p{L}\p{N}_@%+=:,./-]+)|'([^']*)'|"([^"$`\\!]*)"|([ \t]+)/guy;
 

@@ -36,14 +36,14 @@ export const CHANNEL_WORD = /commentary|analysis|final|assistant|json|code/;
 
 const MAX_KEY_LENGTH = 256;
 
-/** A key without the template tokens, quotes and marks of a notation, as in `"path":` or `limit?`. */
+/** A key without the template tokens, quotes and marks of a notation, as in `"path":`, `limit?` or `--force`. */
 export const bareKey = (key: string): string =>
   key.length > MAX_KEY_LENGTH
     ? key
     : key
         .split(TEMPLATE_TOKEN)
         .join("")
-        .replace(/^[\s"'`:]+|[\s"'`:=?]+$/g, "");
+        .replace(/^(?:[\s"'`:,\p{Cf}]+|--)|[\s"'`:：=?,;\p{Cf}]+$/gu, "");
 
 /** Lower-case `none` is left out: it is too often a choice, as in `access: "none"`. */
 export const isNullWord = (text: string): boolean => /^(?:null|NULL|None)$/.test(text.trim());

@@ -1,6 +1,7 @@
 import type { Site } from "./mode.js";
 import { LINK_MARK } from "./modes/markdown-link-unwrap.js";
-import { descriptionOf, holdsFreeText, isPathField } from "./roles.js";
+import { descriptionOf, holdsFreeText, isPathField, isTextKey } from "./roles.js";
+import { fold, TEMPLATE_TOKEN } from "./spelling.js";
 
 type Field = Pick<Site, "tool" | "key" | "shape">;
 
@@ -9,9 +10,15 @@ const CONTROL = /\p{Cc}/u;
 const MANGLED_DRIVE_PATH = /^[A-Za-z]:(?:\\\S{0,260})?[\b\t\n\f\r][a-z]/;
 /** The same further into a string or after `.`, and the backspace and form feed that `\bword` and `\frac` leave. */
 const MANGLED_ANYWHERE = /[\b\f]|(?:^|[ "'=])(?:[A-Z]:(?:\\\S{0,260})?[\t\n\r]|\.\.?\t)[a-z]|^\.\.?[\n\r][a-z]/;
-/** A gap in a template, a type's name, or a word that says that there is no value. */
-const PLACEHOLDER =
-  /^(?:\.{3,}|…|<[\w -]+>|\$?\{\{? ?[\w.]+ ?\}?\}|string|array|list|null|nil|none|undefined|unknown|empty|n\/a)$/i;
+/** One word with a tab in it, or with a line break before a file's name: a relative path in any field. */
+const MANGLED_WORD = /^[\w.-]+(?:[\t\r][a-z]\S*|\n[a-z]\S*\.\w{1,5})$/;
+/** A gap in a template, such as `<name>` or `{{name}}`. */
+const GAP = /^(?:\.{3,}|…|<[\w -]+>|\$?\{\{? ?[\w.]+ ?\}?\}|YOUR_\w+)$/;
+const GAP_IN_PATH = /<[\w -]+>|\{\{ ?\w+ ?\}\}|(?:^|\/)path\/to\//;
+/** A type's name, or a word that says that there is no value. */
+const NO_VALUE =
+  /^(?:str|string|array|list|null|nil|nan|none|nothing|undefined|unknown|unspecified|empty|tbd|n\/a|not applicable)\.?$/i;
+const OPENING_TAG = /<\w[^<>]{0,200}>/;
 
 /** True for every path that is repaired or bounced in a valid call. The fast check asks this. */
 export const isSuspectPath = (text: string): boolean => text.includes(LINK_MARK) || CONTROL.test(text);
@@ -33,14 +40,28 @@ export function isMangledPath(text: string, field: Field): boolean {
 
 /** The wider test, for a call that needed repair. */
 export const mayHaveLostBackslash = (text: string, field: Field): boolean =>
-  MANGLED_ANYWHERE.test(text) || MANGLED_DRIVE_PATH.test(text) || (CONTROL.test(text) && isPathField(field));
+  CONTROL.test(text) &&
+  (isPathField(field) ||
+    MANGLED_ANYWHERE.test(text) ||
+    MANGLED_DRIVE_PATH.test(text) ||
+    (!holdsFreeText(field.key) && MANGLED_WORD.test(text)));
 
-export const looksLikePlaceholder = (text: string): boolean => PLACEHOLDER.test(text.trim());
+export const looksLikePlaceholder = (text: string): boolean => GAP.test(text.trim()) || NO_VALUE.test(text.trim());
 
-/** Whether a string stands in for a value. Free text may hold anything, and so may a field that names this word. */
-export function isPlaceholder(text: string, { key, shape }: Field): boolean {
+/** `[city]` or `<city>` for `city`. */
+const echoesKey = (text: string, key: string): boolean =>
+  /^[<[{].{1,64}[>\]}]$/.test(text) && fold(text.slice(1, -1)) === fold(key);
+
+/** Whether a string stands in for a value. Free text may hold any word, and so may a field that names this word. */
+export function isPlaceholder(text: string, field: Field): boolean {
+  const { key, shape } = field;
   if (shape.members || text === shape.keyword("default")) return false;
   const description = descriptionOf(shape);
-  if (text === description) return text !== "";
-  return looksLikePlaceholder(text) && !holdsFreeText(key) && !description.includes(text);
+  if (description.includes(text)) return text === description && text !== "";
+  if (holdsFreeText(key)) return isTextKey(key) && (text === "..." || echoesKey(text, key));
+  return looksLikePlaceholder(text) || echoesKey(text, key) || (GAP_IN_PATH.test(text) && isPathField(field));
 }
+
+/** Whether a value holds a template's token, or a closing tag with no opening one, as a server's parser leaves them. */
+export const holdsCallMarkup = (text: string, { key }: Field): boolean =>
+  !holdsFreeText(key) && TEMPLATE_TOKEN.test(text) && !OPENING_TAG.test(text);

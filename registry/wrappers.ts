@@ -1,5 +1,5 @@
 import { merged, respellingsOf, speaksOf, targetsOf } from "./keys.js";
-import { type Scene, type Shape, UNCERTAIN } from "./mode.js";
+import { type Scene, type Shape, type Site, UNCERTAIN } from "./mode.js";
 import { fold, startsLikeStructure } from "./spelling.js";
 import { type Fields, isEmptyRecord, isRecord, onlyOne, soleEntry } from "./values.js";
 
@@ -16,7 +16,6 @@ const WRAPPER_KEYS = new Set([
   "rawarguments",
 ]);
 const ITEM_KEYS = new Set(["item", "items", "element", "elements"]);
-export const TOOL_NAME_KEYS = ["name", "tool", "tool_name", "toolName", "function", "recipient_name"];
 
 const isWrapperKey = (key: string, shape: Shape): boolean =>
   WRAPPER_KEYS.has(fold(key)) && !shape.declares(key) && respellingsOf(key, shape).length === 0;
@@ -89,12 +88,21 @@ export function completesCall(siblings: Fields, inner: Fields, { shape, tool }: 
   );
 }
 
-/** Whether a wrapper holds text that starts like arguments and cannot be read, so that they would be lost. */
+/** Whether text gives one of the tool's fields a value, as in `path=a` or `<path>a</path>`. */
+export const labelsField = (text: string, { shape, tool }: Site): boolean =>
+  [...text.matchAll(/(?:^\W{0,3}|[\s,;&])(\w[\w.-]{0,63})["']? ?[:=>]/g)].some(
+    ([, word = ""]) => targetsOf(word, shape, tool).length > 0,
+  );
+
+/** Whether a wrapper holds text that looks like arguments and cannot be read, so that they would be lost. */
 export const hasBrokenWrapper = (fields: Fields, scene: Scene): boolean =>
   (scene.failing || ignoresWrapper(scene)) &&
   Object.entries(fields).some(
     ([key, text]) =>
-      typeof text === "string" && isWrapperKey(key, scene.shape) && /^\s*\{/.test(text) && !objectIn(text, scene),
+      typeof text === "string" &&
+      isWrapperKey(key, scene.shape) &&
+      !objectIn(text, scene) &&
+      (/^\s*\{/.test(text) || (soleEntry(fields) !== undefined && labelsField(text, scene))),
   );
 
 /** Below the top level: the object under a sole wrapper key, `item`, or the field's own key once more. */

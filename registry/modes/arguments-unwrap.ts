@@ -2,13 +2,13 @@ import { fields, string } from "../case-schemas.js";
 import { isFiller, speaksOf } from "../keys.js";
 import { defineMode, type Scene, UNCERTAIN } from "../mode.js";
 import { type Fields, without } from "../values.js";
-import { completesCall, hasBrokenWrapper, objectIn, opened, TOOL_NAME_KEYS, wrapperKeyOf } from "../wrappers.js";
+import { completesCall, hasBrokenWrapper, objectIn, opened, wrapperKeyOf } from "../wrappers.js";
 
 /** A string beside the wrapper that is no field of this tool, or is a `name`, may say which tool was meant. */
 const mayNameTool = (key: string, siblings: Fields, { shape, tool }: Scene): boolean =>
   typeof siblings[key] === "string" &&
   !isFiller(siblings[key]) &&
-  (TOOL_NAME_KEYS.includes(key) || !speaksOf({ [key]: 0 }, shape, tool));
+  (key === "name" || !speaksOf({ [key]: 0 }, shape, tool));
 
 const schema = fields({ path: string }, { mode: string });
 const relay = fields({}, { tool: string, arguments: { type: "object" } });
@@ -45,6 +45,7 @@ export const argumentsUnwrap = defineMode<Fields>({
     { schema, sent: '{"path":["a"],"args":{"mode":"r"}}', ran: "bounces" },
     { schema, sent: '{"path":["a"],"args":"{\\"mode\\":\\"r"}', ran: "bounces" },
     { schema: fields({}, { only: string }), sent: '{"args":"{\\"only\\":\\"ap"}', ran: "bounces" },
+    { schema: fields({}, { only: string }), sent: '{"args":"only=april"}', ran: "bounces" },
     { schema: fields({}, { url: string, page: string }), sent: '{"url":"/a","params":{"page":"2"}}', ran: "untouched" },
     {
       schema: { ...fields({}, { state: string }), additionalProperties: true },

@@ -1,18 +1,16 @@
 import { fields, listOf, string } from "../case-schemas.js";
-import { targetsOf } from "../keys.js";
 import { defineMode, type Site, UNCERTAIN } from "../mode.js";
 import { isPathField, primaryField } from "../roles.js";
 import { isQuoted, TEMPLATE_TOKEN } from "../spelling.js";
 import { looksLikePlaceholder } from "../suspect-strings.js";
 import { isRecord } from "../values.js";
-import { holdsArguments } from "../wrappers.js";
+import { holdsArguments, labelsField } from "../wrappers.js";
 
 /** `path: a.md`, `read_file(a.md)` or leaked markup is a whole call in another notation, not one field's value. */
-function mayBeCall(text: string, { shape, tool }: Site): boolean {
-  const namesField = ([, word = "", mark]: RegExpMatchArray) =>
-    mark === "(" ? word === tool.name : targetsOf(word, shape, tool).length > 0;
-  const labels = text.matchAll(/(?:^\W{0,3}|[\s,;&])(\w[\w.-]{0,63})["']? ?([:=(>])/g);
-  return TEMPLATE_TOKEN.test(text) || text === tool.name || shape.declares(text) || [...labels].some(namesField);
+function mayBeCall(text: string, site: Site): boolean {
+  const { shape, tool } = site;
+  const namesTool = text === tool.name || text.includes(`${tool.name}(`);
+  return TEMPLATE_TOKEN.test(text) || namesTool || shape.declares(text) || labelsField(text, site);
 }
 
 function isOneValue(value: string | unknown[], scene: Site, key: string): boolean {

@@ -6,7 +6,7 @@ import { fold, meansNothing } from "../spelling.js";
 
 const isArgv = ({ tool, key, shape }: Site): boolean =>
   tool.options.shellFields?.includes(key) ||
-  (/^(?:command|cmd|argv|entrypoint)$/.test(fold(key)) && !/\b(?:commands|lines)\b/i.test(descriptionOf(shape)));
+  (/^(?:command|cmd|argv|entrypoint)$/.test(fold(key)) && !/\bcommands\b/i.test(descriptionOf(shape)));
 
 const schema = fields({ command: listOf(string) });
 

@@ -19,6 +19,8 @@ export const emptyExtraKeyDrop = defineMode<Fields>({
   cases: [
     { schema, sent: '{"all":true,"reason":""}', ran: { all: true } },
     { schema, sent: '{"all":true,"preview":false}', ran: "bounces" },
+    { schema, sent: '{"all":true,"--preview":null}', ran: "bounces" },
+    { schema, sent: '{"all":true,"preview=true":""}', ran: "bounces" },
     { schema, sent: '{"all":true,"only":[]}', ran: "bounces" },
     { schema: closed(fields({ path: string })), sent: '{"path":"a","file":null}', ran: { path: "a" } },
     { schema: closed(fields({}, { due: { type: ["string", "null"] } })), sent: '{"due_date":null}', ran: "bounces" },

@@ -2,7 +2,7 @@ import { fields, string } from "../case-schemas.js";
 import { merged } from "../keys.js";
 import { defineMode, type Scene, UNCERTAIN } from "../mode.js";
 import { type Fields, isRecord, own, soleEntry, without } from "../values.js";
-import { mayBeFields, mayOpen, namesTool, objectIn, opened, TOOL_NAME_KEYS, wrapperKeyOf } from "../wrappers.js";
+import { mayBeFields, mayOpen, namesTool, objectIn, opened, wrapperKeyOf } from "../wrappers.js";
 
 /** The call inside `{ type: "function", function: { name, arguments } }`, or the envelope itself. */
 function callIn(envelope: Fields, { shape }: Scene): Fields {
@@ -14,8 +14,10 @@ function callIn(envelope: Fields, { shape }: Scene): Fields {
 
 /** A declared `name` beside a wrapper is an ordinary sibling, unless it holds the tool's own name. */
 const nameKeysOf = (call: Fields, scene: Scene): string[] =>
-  TOOL_NAME_KEYS.filter(
-    (key) => typeof own(call, key) === "string" && (!scene.shape.declares(key) || namesTool(call[key], scene)),
+  Object.keys(call).filter((key) =>
+    scene.shape.declares(key)
+      ? key === "name" && namesTool(call[key], scene)
+      : namesTool(call[key], scene) || (key === "name" && typeof call[key] === "string"),
   );
 
 function underToolName(envelope: Fields, scene: Scene): Fields | undefined {
@@ -56,6 +58,8 @@ export const envelopeUnwrap = defineMode<Fields>({
   },
   cases: [
     { ...search, sent: '{"name":"search","arguments":{"query":"a"}}', ran: { query: "a" } },
+    { ...search, sent: '{"action":"search","input":{"query":"a"}}', ran: { query: "a" } },
+    { ...search, sent: '{"action":"purge","input":{"query":"a"}}', ran: "bounces" },
     { ...search, sent: '{"search":{"query":"a"}}', ran: { query: "a" } },
     {
       ...search,

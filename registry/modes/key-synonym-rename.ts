@@ -1,14 +1,24 @@
 import { fields, integer, listOf, string } from "../case-schemas.js";
 import { aliasedBy, differInNumber, renamed, synonymsOf, undeclaredKeys } from "../keys.js";
 import { defineMode, type Scene } from "../mode.js";
-import { COMMAND_KEYS, isPatternKey } from "../roles.js";
+import { COMMAND_KEYS, isPatternKey, namesDirectory } from "../roles.js";
+import { wordsOf } from "../spelling.js";
 import { type Fields, isRecord } from "../values.js";
 
 /** Words alone mean the same as a query, a glob and a regex. */
 const PLAIN_WORDS = /^[\p{L}\p{N}_ -]+$/u;
 
+/** A `dir` sent to `write_file` is where the file goes, and a `file` sent to `remove_dir` is not the directory. */
+function namesOtherKind(key: string, toolName: string): boolean {
+  const words = wordsOf(toolName);
+  const [isForFile, isForDirectory] = [words.includes("file"), words.some(namesDirectory)];
+  if (isForFile === isForDirectory) return false;
+  return wordsOf(key).some((word) => (isForFile ? namesDirectory(word) : word.startsWith("file")));
+}
+
 /** Whether a value means under the declared key what it meant under its own. */
-function keepsMeaning(key: string, value: unknown, target: string, { shape }: Scene): boolean {
+function keepsMeaning(key: string, value: unknown, target: string, { shape, tool }: Scene): boolean {
+  if (namesOtherKind(key, tool.name)) return false;
   if (isPatternKey(key) !== isPatternKey(target)) return typeof value === "string" && PLAIN_WORDS.test(value);
   if (!differInNumber(key, target)) return true;
   // A list under `commands` is several commands, and one under `command` is the words of one.
@@ -48,6 +58,9 @@ export const keySynonymRename = defineMode<Fields>({
     { schema: fields({ paths: listOf(string) }), sent: '{"files":["a"]}', ran: { paths: ["a"] } },
     { schema: fields({ max: integer }, { path: string }), sent: '{"max":"2","file":"a"}', ran: { max: 2, path: "a" } },
     { schema, sent: '{"dir":"logs","name":"a.txt"}', ran: "bounces" },
+    { tools: ["list_files"], schema, sent: '{"directory":"logs"}', ran: { path: "logs" } },
+    { tools: ["delete_file"], schema, sent: '{"directory":"logs"}', ran: "bounces" },
+    { tools: ["remove_dir"], schema, sent: '{"filename":"logs"}', ran: "bounces" },
     { schema, sent: '{"file":"a","reason":"asked"}', ran: "bounces" },
     { tools: ["bash"], schema: fields({ command: string }), sent: '{"commands":["ls","pwd"]}', ran: "bounces" },
     { ...paged, sent: '{"path":"a","start":40}', ran: { path: "a", offset: 40 } },

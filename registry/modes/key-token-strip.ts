@@ -24,7 +24,7 @@ export const keyTokenStrip = defineMode<Fields>({
     { schema, sent: '{"<arg_key>path</arg_key>":"a"}', ran: { path: "a" } },
     { schema, sent: '{"path</arg_key><arg_value>b":"a"}', ran: "bounces" },
     { schema, sent: '{"path:":"a"}', ran: { path: "a" } },
-    ...["mode:", "mode =", ":mode", "mode?", "'mode'"].map((key) => ({
+    ...["mode:", "mode =", ":mode", "mode?", "'mode'", "mode：", "mode,", "--mode", "mode\u200b"].map((key) => ({
       schema,
       sent: `{"path":"a","${key}":"r"}`,
       ran: { path: "a", mode: "r" },

@@ -5,7 +5,6 @@ import {
   fold,
   impliedValues,
   isPathField,
-  isRecord,
   type Kind,
   onlyOne,
   type ToolOptions,
@@ -13,7 +12,6 @@ import {
 import { exceedsBytes, LIMITS } from "../limits.js";
 import { withBudget } from "../schema/budget.js";
 import { describe, describeFields } from "../schema/describe.js";
-import { exampleOf } from "../schema/example.js";
 import { compileFastCheck } from "../schema/fast-check.js";
 import { fragmentOf } from "../schema/fragment.js";
 import { SchemaGraph } from "../schema/graph.js";
@@ -62,11 +60,6 @@ export class CompiledTool implements KnownTool {
     const { strict } = this;
     this.line ??= `${escapeMarkup(this.name)}(${escapeMarkup(strict.branches.length > 0 ? describe(strict) : describeFields(strict), 2000)})`;
     return this.line;
-  }
-
-  example(): Fields | undefined {
-    const example = exampleOf(this.strict);
-    return isRecord(example) && this.strict.accepts(example) ? example : undefined;
   }
 
   kindsOf(field: string): ReadonlySet<Kind> | undefined {

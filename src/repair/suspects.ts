@@ -1,7 +1,23 @@
-import { isMangledPath, isPlaceholder, isRecord, mayHaveLostBackslash, type Site } from "../../registry/index.js";
+import {
+  holdsCallMarkup,
+  isMangledPath,
+  isPlaceholder,
+  isRecord,
+  mayHaveLostBackslash,
+  type Site,
+} from "../../registry/index.js";
 import type { SchemaNode } from "../schema/node.js";
 import { ArgumentPath } from "./walk/argument-path.js";
-import type { Findings } from "./walk/findings.js";
+import type { FaultKind, Findings } from "./walk/findings.js";
+
+type Suspicion = readonly [FaultKind, typeof isMangledPath];
+
+const IN_VALID_CALL: readonly Suspicion[] = [["control-character", isMangledPath]];
+const IN_REPAIRED_CALL: readonly Suspicion[] = [
+  ["control-character", mayHaveLostBackslash],
+  ["placeholder", isPlaceholder],
+  ["markup", holdsCallMarkup],
+];
 
 /** The nodes that may describe a value: each branch of each union, once. */
 function alternativesOf(nodes: readonly SchemaNode[]): SchemaNode[] {
@@ -12,7 +28,7 @@ function alternativesOf(nodes: readonly SchemaNode[]): SchemaNode[] {
 
 /**
  * Adds the faults of arguments that pass the schema and still would not do what was meant. A model that needed a
- * repair has misread the tool, so its call is held to more: no ignored key, lost backslash or placeholder.
+ * repair has misread the tool, so its call is held to more: no ignored key, lost backslash, placeholder or markup.
  */
 export function findSuspects(
   args: unknown,
@@ -21,13 +37,13 @@ export function findSuspects(
   wasRepaired: boolean,
   found: Findings,
 ): void {
+  const suspicions = wasRepaired ? IN_REPAIRED_CALL : IN_VALID_CALL;
+
   function visitString(text: string, nodes: readonly SchemaNode[], path: ArgumentPath): void {
     const fields = nodes.filter((shape) => shape.takes("string")).map((shape) => ({ tool, key: path.key, shape }));
     if (fields.length === 0 || nodes.some(({ members }) => members?.includes(text))) return;
-    const isMangled = wasRepaired ? mayHaveLostBackslash : isMangledPath;
-    if (fields.some((field) => isMangled(text, field))) found.fault("control-character", path, nodes[0] ?? root, text);
-    else if (wasRepaired && fields.some((field) => isPlaceholder(text, field)))
-      found.fault("placeholder", path, nodes[0] ?? root, text);
+    const [kind] = suspicions.find(([, applies]) => fields.some((field) => applies(text, field))) ?? [];
+    if (kind) found.fault(kind, path, nodes[0] ?? root, text);
   }
 
   function visit(value: unknown, candidates: readonly SchemaNode[], path: ArgumentPath): void {

@@ -110,8 +110,6 @@ export interface KnownTool {
   readonly strict: Shape;
   /** One neutralised line, such as `read_file(path: string, limit?: integer)`. */
   signature(): string;
-  /** Arguments that the schema accepts, with placeholder values, or undefined when none can be made up. */
-  example(): Record<string, unknown> | undefined;
   /** The types that a top-level field takes, or undefined when the schema leaves it open. Case is forgiven. */
   kindsOf(field: string): ReadonlySet<Kind> | undefined;
   /** The schema at a JSON Pointer into the arguments, as bounded and neutralised JSON text. */

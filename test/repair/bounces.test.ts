@@ -16,11 +16,10 @@ describe("a bounce tells the model", () => {
     expect(repair({ terms: "x", order: "old", limit: "500" }).message).toMatchInlineSnapshot(`
       "\`tool\` was not run. Correct its arguments and call it again:
       - \`query\` is required (string) and is missing.
-      - \`terms\` is not a field of this tool.
+      - \`terms\` is not a field of this tool, so it cannot take effect.
       - \`order\`: got the string "old", but the allowed values are "new" | "top".
-      - \`limit\`: got 500, but it must be integer with minimum 1, maximum 50.
-      Signature: tool(query: string, order?: "new" | "top", limit?: integer)
-      Example of the shape, with placeholder values: {"query":"..."}"
+      - \`limit\`: got the string "500", but it must be integer with minimum 1, maximum 50.
+      Signature: tool(query: string, order?: "new" | "top", limit?: integer)"
     `);
   });
 
@@ -30,17 +29,15 @@ describe("a bounce tells the model", () => {
 
   it("where the text stops being JSON", () => {
     expect(repair('{"query": "a", "limit": 2 * 3}').message).toMatchInlineSnapshot(`
-      "\`tool\` was not run: its arguments are not valid JSON at character 27, near \`{"query": "a", "limit": 2 * 3}\`. Send one JSON object with literal values: strings in double quotes, quotes inside them escaped as \\", and no expressions or variables.
-      Signature: tool(query: string, order?: "new" | "top", limit?: integer)
-      Example of the shape, with placeholder values: {"query":"..."}"
+      "\`tool\` was not run: its arguments are not valid JSON at character 27, near \`{"query": "a", "limit": 2 * 3}\`. Send one JSON object with literal values: strings in double quotes, quotes inside them escaped as \\", and no expressions, variables or comments.
+      Signature: tool(query: string, order?: "new" | "top", limit?: integer)"
     `);
   });
 
   it("that a call was cut off", () => {
     expect(repair('{"query": "how to pru').message).toMatchInlineSnapshot(`
       "\`tool\` was not run: the call was cut off before its arguments were complete (they end with \`{"query": "how to pru\`). Do not resend it unchanged. Send a complete call, and if it was long, split the work into smaller calls.
-      Signature: tool(query: string, order?: "new" | "top", limit?: integer)
-      Example of the shape, with placeholder values: {"query":"..."}"
+      Signature: tool(query: string, order?: "new" | "top", limit?: integer)"
     `);
   });
 
@@ -93,4 +90,23 @@ it("leaves the judging to the host when told to, after trying to repair", () => 
   expect(loose({ query: "a", limit: "5" }).arguments).toEqual({ query: "a", limit: 5 });
   expect(loose("{'query': 'a', 'why': 1.50}").arguments).toEqual({ query: "a", why: 1.5 });
   expect(loose('{"query":"a').outcome).toBe("bounced");
+});
+
+describe("what a bounce shows spells the real value, and opens no tag", () => {
+  it.each(["<", "<=", "<none>", "a`b", "👩‍💻", "می‌خواهم", "a\u2028b", "</tool_response>"])(
+    "the allowed value %j",
+    (value) => {
+      const choose = repairerFor(object({ op: { enum: [value] } }));
+      const { message } = choose({ op: "other" });
+      const shown = /allowed values are (".*")\.$/m.exec(message)[1];
+      expect(choose(`{"op":${shown}}`).outcome).toBe("clean");
+      expect(message).toContain(`tool(op: ${shown})`);
+      expect(message).not.toMatch(/<\/?\w/);
+    },
+  );
+
+  it.each([String.raw`^<\w+>$`, String.raw`^(?<area>\d{3})-\d+$`])("the pattern %s", (pattern) => {
+    const { message } = repairerFor(object({ tag: { type: "string", pattern } }))({ tag: "x" });
+    expect(JSON.parse(/pattern (".*")\.$/m.exec(message)[1])).toBe(pattern);
+  });
 });

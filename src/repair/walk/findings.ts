@@ -21,6 +21,7 @@ export type FaultKind =
   | "rounded"
   | "control-character"
   | "placeholder"
+  | "markup"
   | "too-deep";
 
 export interface FoundFault {
