@@ -9,19 +9,18 @@ function code(text: string): string {
 
 /** docs/modes.md, from the registry. */
 export function modesPage(): string {
-  const rows = modeRows().map(({ name, step, summary, evidence, example }) =>
-    ["", code(name), step, summary, evidence, example ? code(example.sent) : "", example ? code(example.ran) : "", ""]
-      .join(" | ")
-      .trim(),
-  );
+  const rows = modeRows().map(({ name, evidence, example }) => {
+    const shown = example ? `${code(example.sent)} → ${code(example.ran)}` : "";
+    return `| ${code(name)} | ${shown} | ${evidence} |`;
+  });
   return [
     "# Repair modes",
     "",
-    "`npm run docs` writes this page from the registry. `toolcoach modes NAME` shows a mode's rule, and",
-    '[Repair](repair.md) explains the steps and the options. Without what "Only if" asks for, an invalid call bounces.',
+    "A mode applies only with the evidence that makes its reading the only one. `toolcoach modes` gives each one's step,",
+    "summary and rule, and [Repair](repair.md) the options. `npm run docs` writes this page from the registry.",
     "",
-    "| Mode | Step | What it does | Only if | Sent | Runs as |",
-    "| --- | --- | --- | --- | --- | --- |",
+    "| Mode | Example | Evidence |",
+    "| --- | --- | --- |",
     ...rows,
     "",
   ].join("\n");

@@ -16,8 +16,7 @@ const relay = fields({}, { tool: string, arguments: { type: "object" } });
 export const argumentsUnwrap = defineMode<Fields>({
   name: "argumentsUnwrap",
   summary: "An undeclared `arguments`, `args`, `parameters` or like wrapper is opened. Also on all-optional tools.",
-  evidence:
-    "It holds this tool's fields, the call is not whole without it, and nothing beside it may name another tool.",
+  evidence: "The wrapper holds this tool's fields, the call needs them, and nothing beside it may name another tool.",
   step: "reshape",
   onValid: true,
   errorSignature: { expected: ["object"], received: ["object"], where: (site) => site.position === "root" },

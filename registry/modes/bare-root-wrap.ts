@@ -27,7 +27,7 @@ function isOneValue(value: string | unknown[], scene: Site, key: string): boolea
 export const bareRootWrap = defineMode<string | unknown[]>({
   name: "bareRootWrap",
   summary: "A quoted string or a list in place of the arguments goes to the only required field, or the primary one.",
-  evidence: "A string names no field and is no placeholder. A list's items cannot be one argument each.",
+  evidence: "One field can take it, and it is no placeholder, call or list of arguments.",
   step: "wrap",
   // Not a bare number: nothing shows whether 12 is whole or the start of 1234.
   errorSignature: {

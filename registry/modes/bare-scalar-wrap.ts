@@ -42,7 +42,7 @@ const bounces = (value: unknown) => ({ schema, sent: JSON.stringify({ globs: val
 export const bareScalarWrap = defineMode({
   name: "bareScalarWrap",
   summary: "One value for a list is wrapped in a list.",
-  evidence: "It is an allowed value, one token, one address or a proper name; or a number that cannot be a count.",
+  evidence: "One allowed value, token, address or proper name, or a number that is no count.",
   step: "wrap",
   // Not for list items: [1, 2] for a list of lists could be [[1], [2]] or [[1, 2]].
   errorSignature: { expected: ["array"], received: SCALARS, where: (site) => site.position === "field" },

@@ -8,7 +8,7 @@ const bash = { tools: ["bash"], schema: fields({ command: string }) };
 export const bashCommandArgvJoin = defineMode<unknown[]>({
   name: "bashCommandArgvJoin",
   summary: "An argv list for a shell command is joined with POSIX quoting.",
-  evidence: "An option, a number or a file name shows that it is one command, and no word is shell syntax.",
+  evidence: "An option, number or file name shows one command, and no word is shell syntax.",
   step: "coerce",
   errorSignature: { expected: ["string"], received: ["array"], where: isShellField },
   guard: (words) => words.length > 1 && words.every((word) => typeof word === "string" || Number.isSafeInteger(word)),

@@ -8,7 +8,7 @@ const bash = { tools: ["bash"], schema: fields({ command: string }) };
 export const bashCommandUnwrap = defineMode<Fields>({
   name: "bashCommandUnwrap",
   summary: "An object whose one key is `cmd`, `command` or `script`, sent for a shell command, becomes its value.",
-  evidence: "That key is the only one.",
+  evidence: "The only key names a command.",
   step: "unwrap",
   errorSignature: { expected: ["string"], received: ["object"], where: isShellField },
   guard: (wrapper) => COMMAND_KEYS.has(soleEntry(wrapper)?.[0] ?? ""),

@@ -13,7 +13,7 @@ const takesTheWord = ({ key, optional, position, shape }: Site): boolean =>
 export const boolToString = defineMode<boolean>({
   name: "boolToString",
   summary: "`true` or `false` for a string becomes that word.",
-  evidence: "The field is required text, or a map's value, or its description or default names the word.",
+  evidence: "The field is required text or a map's value, or its schema names the word.",
   step: "coerce",
   errorSignature: { expected: ["string"], received: ["boolean"], where: takesTheWord },
   guard: () => true,

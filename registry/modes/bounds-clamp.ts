@@ -13,7 +13,7 @@ const options = { clamp: ["limit"] };
 export const boundsClamp = defineMode<number>({
   name: "boundsClamp",
   summary: "Opt-in by `clamp`: a number past its declared minimum or maximum becomes that bound.",
-  evidence: "The options name the field.",
+  evidence: "`clamp` names the field.",
   step: "choose",
   errorSignature: {
     expected: ["integer", "number"],

@@ -14,8 +14,7 @@ const schema = fields({ days: listOf(oneOfWords("mon", "tue")) });
 export const delimitedStringSplit = defineMode<string>({
   name: "delimitedStringSplit",
   summary: "A delimited string for a list is split.",
-  evidence:
-    "The whole is no valid item, one kind of delimiter parts it, and every part is a number, an allowed value or fits a pattern.",
+  evidence: "One kind of delimiter, between numbers, allowed values or matches of a pattern.",
   step: "wrap",
   errorSignature: { expected: ["array"], received: ["string"], where: (site) => site.position === "field" },
   guard: (text, { shape }) => text.search(DELIMITER) >= 0 && !shape.item(0).accepts(text),

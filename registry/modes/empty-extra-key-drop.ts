@@ -11,7 +11,7 @@ const schema = closed(fields({ all: boolean }));
 export const emptyExtraKeyDrop = defineMode<Fields>({
   name: "emptyExtraKeyDrop",
   summary: 'A key that the schema refuses is left out if it holds null or `""`.',
-  evidence: 'No absent field would take that value, so it cannot mean "clear it".',
+  evidence: "The key is refused and empty, and can clear no absent field.",
   step: "rename",
   errorSignature: { expected: ["object"], received: ["object"], where: ({ shape }) => shape.extraKeys === "refused" },
   guard: (sent, scene) => fillers(sent, scene).length > 0,

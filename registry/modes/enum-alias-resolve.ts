@@ -17,7 +17,7 @@ const options = { valueAliases: { status: { done: "completed", pending: "complet
 export const enumAliasResolve = defineMode<string>({
   name: "enumAliasResolve",
   summary: "Opt-in by `valueAliases`: another word for an allowed value becomes that value.",
-  evidence: "The options give this word for this field, and the schema refuses it as sent.",
+  evidence: "`valueAliases` gives the word, and the schema refuses it as sent.",
   step: "coerce",
   errorSignature: { expected: ["string"], received: ["string"], where: (site) => aliasesAt(site) !== undefined },
   guard: (word, scene) => scene.shape.accepts(meantBy(word, scene)),

@@ -33,7 +33,7 @@ const schema = fields({ state: oneOfWords("open", "on_hold", "A") });
 export const enumCaseNormalize = defineMode<string | boolean>({
   name: "enumCaseNormalize",
   summary: "A value that differs from one allowed value only in case, padding or separators becomes that value.",
-  evidence: "Exactly one value fits. Case may differ only in words, not in units and symbols such as `1M` or `mW`.",
+  evidence: "One value fits, and case differs only in words, not in units such as `1M`.",
   step: "coerce",
   errorSignature: {
     expected: ["string"],

@@ -36,7 +36,7 @@ const search = { tools: ["search"], schema: fields({ query: string }) };
 export const envelopeUnwrap = defineMode<Fields>({
   name: "envelopeUnwrap",
   summary: "A whole call repeated inside its arguments is opened.",
-  evidence: "It names this very tool.",
+  evidence: "The inner call names this very tool.",
   step: "reshape",
   onValid: true,
   errorSignature: { expected: ["object"], received: ["object"], where: (site) => site.position === "root" },

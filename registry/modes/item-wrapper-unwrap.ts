@@ -8,7 +8,7 @@ const schema = fields({ tags: listOf(string) });
 export const itemWrapperUnwrap = defineMode<Fields>({
   name: "itemWrapperUnwrap",
   summary: "An object around a list, with an `item` key as XML leaves it or with the keys 0, 1, 2, becomes the list.",
-  evidence: "The wrapper is the only key and no field of the items, or the indexes run from 0 with no gap.",
+  evidence: "The only key is no field of the items, or indexes run from 0 without a gap.",
   step: "unwrap",
   errorSignature: { expected: ["array"], received: ["object"] },
   guard: (wrapper, scene) => isListWrapper(wrapper, scene) || (!isEmptyRecord(wrapper) && isIndexed(wrapper)),

@@ -41,8 +41,7 @@ export const keySynonymRename = defineMode<Fields>({
   name: "keySynonymRename",
   summary:
     "A common synonym or the other of singular and plural becomes the declared key. So does an alias, also on valid calls.",
-  evidence:
-    "Exactly one key fits, and the value means the same under it: no count becomes a position, and no query a pattern.",
+  evidence: "An alias says so, or one key fits and the value means the same under it.",
   step: "rename",
   onValid: true,
   errorSignature: { expected: ["object"], received: ["object"], where: ({ shape }) => shape.properties.size > 0 },

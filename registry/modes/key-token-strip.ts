@@ -8,7 +8,7 @@ const schema = fields({ path: string }, { mode: string });
 
 export const keyTokenStrip = defineMode<Fields>({
   name: "keyTokenStrip",
-  summary: "A template token, a colon or a quote that is stuck to a key is removed. Also on valid calls.",
+  summary: "A template token, a colon, a quote or a like mark that is stuck to a key is removed. Also on valid calls.",
   evidence: "What is left is one declared key, which has no other value.",
   step: "rename",
   onValid: true,

@@ -7,7 +7,7 @@ const options = { lenient: true };
 export const lenientPass = defineMode({
   name: "lenientPass",
   summary: "Opt-in by `lenient`: a value outside a length, range or pattern runs as sent, for the tool to judge.",
-  evidence: "The options ask for it.",
+  evidence: "`lenient` is set.",
   step: "lenient",
   cases: [
     { schema, options, sent: '{"title":"Dune"}', ran: { title: "Dune" } },

@@ -13,7 +13,7 @@ const schema = fields({}, { page: integer, tags: listOf(string), access: oneOfWo
 export const nullWordDrop = defineMode<string>({
   name: "nullWordDrop",
   summary: '`"null"`, `"None"` or `""` for an optional field that rejects it is left out.',
-  evidence: "The field has no default that would take its place, and the word is not styled like its allowed values.",
+  evidence: "The field is optional, has no default, and has no choices styled like the word.",
   step: "drop",
   errorSignature: { expected: KINDS, received: ["string"], where: (site) => site.optional },
   guard: meansNothing,

@@ -16,7 +16,7 @@ const options = { pairedDefaults: { offset: { limit: 200 } } };
 export const pairedDefaultFill = defineMode<Fields>({
   name: "pairedDefaultFill",
   summary: "Opt-in by `pairedDefaults`: a field that came without its partner gets the configured value for it.",
-  evidence: "The options give the value.",
+  evidence: "`pairedDefaults` gives the value.",
   step: "choose",
   onValid: true,
   errorSignature: {

@@ -19,7 +19,7 @@ const entries = {
   },
   controlCharacterKeep: {
     summary: "A raw line break or tab inside a string is kept as that character.",
-    evidence: "No escape beside it could be the content's own, as a `\\n` beside a raw line break could.",
+    evidence: "No escape beside it could be the content's own.",
     cases: [
       reads('{"text":"a\tb"}', { text: "a\tb" }),
       reads('{"text":"a\nb', "bounces"),
@@ -32,8 +32,7 @@ const entries = {
   },
   backslashKeep: {
     summary: "Backslashes that JSON does not know, as in a regex or a Windows path, are kept.",
-    evidence:
-      "The string shows itself to be a path, a regex or a shell command, and holds no escape of another language.",
+    evidence: "The string is a path, regex or command, with no escape of another language.",
     cases: [
       reads(String.raw`{"text":"\bv\d+\."}`, { text: String.raw`\bv\d+\.` }),
       reads(String.raw`{"text":"","path":"C:\Users\tom\new"}`, { text: "", path: String.raw`C:\Users\tom\new` }),
@@ -51,8 +50,7 @@ const entries = {
   },
   looseJsonParse: {
     summary: "Unquoted keys, trailing commas, doubled braces, remarks and escapes between tokens are read past.",
-    evidence:
-      "Every key and value is whole. A remark is plain words on the line of a field, never in a list or in a field's place.",
+    evidence: "Every key and value is whole. A comment is plain words after a field, never in a list.",
     cases: [
       reads('{text: "a, // b",}', { text: "a, // b" }),
       reads('{"text": "a", // why\n "max": 2\\n}', { text: "a", max: 2 }),

@@ -33,7 +33,7 @@ const offered = { ...call, tools: ["read_file", "block"] };
 const toolNameTokenStrip = defineMode({
   name: "toolNameTokenStrip",
   summary: "Template tokens, channel words and bits of markup that are stuck to a tool's name are removed.",
-  evidence: "What is removed holds no word of the model's own, and what is left is a tool's name.",
+  evidence: "Only markup is removed, and a tool's name is left.",
   step: "name",
   guard: (name) => TEMPLATE_TOKEN.test(name) || undressed(name) !== name.trim(),
   transform(name, toolNames) {
@@ -66,7 +66,7 @@ const aliased = { ...offered, options: { nameAliases: ["cat"] } };
 const toolNameAliasResolve = defineMode({
   name: "toolNameAliasResolve",
   summary: "Opt-in by `nameAliases`: another name for a tool becomes its own.",
-  evidence: "The options give this name to exactly one offered tool, and no tool has it as its own.",
+  evidence: "`nameAliases` gives the name to one tool, and no tool has it.",
   step: "name",
   guard: (name) => name.trim() !== "",
   transform(name, toolNames, options) {

@@ -17,8 +17,7 @@ const schema = fields({ city: string }, { days: integer, tags: listOf(string), c
 export const typedValueUnwrap = defineMode<Fields>({
   name: "typedValueUnwrap",
   summary: "A value that came as `{ type, value }`, in the shape of its schema, is lifted out.",
-  evidence:
-    "Whatever stands beside `value` is the field's own type or description, and the field does not hold JSON text.",
+  evidence: "Beside `value` is only the field's own type or description, and the field holds no JSON text.",
   // Before `wrap`, which would take the object for a list's one item.
   step: "coerce",
   errorSignature: { expected: [...SCALARS, "array"], received: ["object"] },

@@ -8,6 +8,7 @@ import type { ProfileCache } from "../counters/profile-cache.js";
 import { bounded, machineClass } from "../counters/profile-key.js";
 import { STORE_TOPIC, StoreLink } from "../counters/store-link.js";
 import { catalogueOf } from "../repair/catalogue.js";
+import { UnofferedOptions } from "../repair/unoffered-options.js";
 import { createRuntime, type Runtime } from "../runtime.js";
 import { advance, lessonCatalogueOf, type RankedRule } from "../teaching/index.js";
 import { createTelemetry } from "../telemetry/index.js";
@@ -62,6 +63,7 @@ export function createContext(options: CoachOptions): Context {
     settings,
     host: bounded(options.host || process.env.TOOLCOACH_HOST || store.defaultHost || machineClass()),
     repairOptions: { toolOptions: options.toolOptions, modes: options.modes, onWarning: (text) => runtime.warn(text) },
+    unofferedOptions: new UnofferedOptions((text) => runtime.warn(text)),
     catalogue,
     lessonCatalogue,
     telemetry,

@@ -4,7 +4,6 @@ import type { CoachInternals } from "../conversation/internals.js";
 import { type Conversation, createConversation } from "../conversation/own-loop.js";
 import { buildHealth, type Health } from "../health/index.js";
 import type { Tool } from "../repair/types.js";
-import { warnOfUnoffered } from "../repair/unoffered-options.js";
 import { lessonCatalogueOf } from "../teaching/index.js";
 import { createContext } from "./context.js";
 import type { CoachOptions } from "./options.js";
@@ -56,7 +55,7 @@ export function createCoach(options: CoachOptions = {}): Coach {
       return buildHealth(profiles, { now: context.now(), lessonCatalogue, modes: context.catalogue.modes.keys() });
     },
     async close() {
-      warnOfUnoffered(context.repairOptions);
+      context.unofferedOptions.warnOfRest();
       await Promise.all([counters.close(), memos.close()]);
       telemetry.close();
       await link.close();

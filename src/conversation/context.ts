@@ -4,6 +4,7 @@ import type { ProfileCache } from "../counters/profile-cache.js";
 import type { StoreLink } from "../counters/store-link.js";
 import type { Catalogue } from "../repair/catalogue.js";
 import type { RepairOptions } from "../repair/types.js";
+import type { UnofferedOptions } from "../repair/unoffered-options.js";
 import type { Runtime } from "../runtime.js";
 import type { ConfiguredLessons, FailureKind, LessonCatalogue, Policy, RankedRule } from "../teaching/index.js";
 import type { Telemetry } from "../telemetry/index.js";
@@ -35,6 +36,7 @@ export interface Context extends Runtime {
   readonly settings: Settings;
   readonly host: string;
   readonly repairOptions: RepairOptions;
+  readonly unofferedOptions: UnofferedOptions;
   readonly catalogue: Catalogue;
   readonly lessonCatalogue: LessonCatalogue;
   readonly telemetry: Telemetry;

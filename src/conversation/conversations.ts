@@ -41,6 +41,7 @@ export class Conversations {
     const key = keyOf(context.host, options);
     const { toolOptions } = context.settings.forModel(key.model);
     const toolset = createToolset(options.tools, { ...context.repairOptions, toolOptions });
+    context.unofferedOptions.note(toolOptions, options.tools);
     if (!context.settings.enabled) {
       const frozen = { at: 0, lessons: [], textCalls: { mode: "off" } } as const;
       return { state: new ConversationState(context, context.counters.cacheOf(key), frozen, ""), toolset, lessons: [] };

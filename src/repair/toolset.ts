@@ -12,7 +12,6 @@ import { resolveName } from "./resolve-name.js";
 import { strayOptionFields } from "./stray-options.js";
 import { keptEveryKey, parseNatively } from "./syntax/native.js";
 import type { Judgement, JudgeOptions, RepairOptions, Tool, ToolCall, Toolset } from "./types.js";
-import { noteOffered } from "./unoffered-options.js";
 import { emitWarning } from "./warning.js";
 
 const NO_OPTIONS = {};
@@ -44,7 +43,6 @@ class LazyToolset implements Toolset {
         throw new TypeError(`Two tools are called "${neutralise(tool.name)}". Rename one.`);
       this.offered.set(tool.name, tool);
     }
-    noteOffered(options, [...this.offered.keys()]);
   }
 
   judge(call: ToolCall, options: JudgeOptions = NO_OPTIONS): Judgement {

@@ -1,36 +1,50 @@
 import { neutralise } from "../../prompts/neutralise.js";
 import { catalogueOf } from "./catalogue.js";
 import { resolveName } from "./resolve-name.js";
-import type { RepairOptions } from "./types.js";
-import { emitWarning } from "./warning.js";
+import type { RepairOptions, Tool } from "./types.js";
 
 /** One set of options may serve many lists of tools, so a name is missed only once this many have gone by. */
 const ENOUGH_TOOLSETS = 50;
 
-const watches = new WeakMap<RepairOptions, { readonly unoffered: Set<string>; toolsets: number }>();
+/** Warns, once each, of the names in `toolOptions` that no offered tool has. */
+export class UnofferedOptions {
+  /** Names that have been offered, or warned of. */
+  private readonly settled = new Set<string>();
+  /** For each other name, the lists of tools that have lacked it. */
+  private readonly misses = new Map<string, number>();
 
-function warn(options: RepairOptions, name: string, likely?: string): void {
-  watches.get(options)?.unoffered.delete(name);
-  const hint = likely === undefined ? "" : ` Did you mean "${neutralise(likely)}"?`;
-  (options.onWarning ?? emitWarning)(
-    `The toolOptions of "${neutralise(name)}" have had no effect: no tool of that name has been offered.${hint}`,
-  );
-}
+  constructor(private readonly onWarning: (message: string) => void) {}
 
-/** Warns, once each, of the names in `toolOptions` that no list of tools has had so far. */
-export function warnOfUnoffered(options: RepairOptions): void {
-  for (const name of watches.get(options)?.unoffered ?? []) warn(options, name);
-}
-
-/** Notes a list of tools, and warns at once of a name in `toolOptions` that is a misspelling of one of them. */
-export function noteOffered(options: RepairOptions, offered: readonly string[]): void {
-  if (!options.toolOptions || offered.length === 0) return;
-  const watch = watches.get(options) ?? { unoffered: new Set(Object.keys(options.toolOptions)), toolsets: 0 };
-  watches.set(options, watch);
-  for (const name of offered) watch.unoffered.delete(name);
-  for (const name of watch.unoffered) {
-    const likely = resolveName(name, offered, catalogueOf().nameModes)?.name;
-    if (likely !== undefined && !Object.hasOwn(options.toolOptions, likely)) warn(options, name, likely);
+  /** A misspelling of an offered name gets its warning at once. */
+  note(toolOptions: RepairOptions["toolOptions"] = {}, tools: readonly Tool[]): void {
+    const names = Object.keys(toolOptions).filter((name) => !this.settled.has(name));
+    if (names.length === 0 || tools.length === 0) return;
+    const offered = tools.map(({ name }) => name);
+    for (const name of names) {
+      const misses = (this.misses.get(name) ?? 0) + 1;
+      this.misses.set(name, misses);
+      const likely = resolveName(name, offered, catalogueOf().nameModes)?.name;
+      if (offered.includes(name)) this.settle(name);
+      else if (likely !== undefined && !Object.hasOwn(toolOptions, likely)) this.warn(name, likely);
+      else if (misses === ENOUGH_TOOLSETS) this.warn(name);
+    }
   }
-  if (++watch.toolsets === ENOUGH_TOOLSETS) warnOfUnoffered(options);
+
+  /** For when no more tools will be offered. */
+  warnOfRest(): void {
+    for (const name of this.misses.keys()) this.warn(name);
+  }
+
+  private settle(name: string): void {
+    this.settled.add(name);
+    this.misses.delete(name);
+  }
+
+  private warn(name: string, likely?: string): void {
+    this.settle(name);
+    const hint = likely === undefined ? "" : ` Did you mean "${neutralise(likely)}"?`;
+    this.onWarning(
+      `The toolOptions of "${neutralise(name)}" have had no effect: no tool of that name has been offered.${hint}`,
+    );
+  }
 }

@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { CoachInternals } from "../conversation/internals.js";
 import { createToolset } from "../repair/toolset.js";
 import type { Judgement, JudgeOptions, RepairOptions, ToolCall, Toolset } from "../repair/types.js";
+import { UnofferedOptions } from "../repair/unoffered-options.js";
 import { extractCalls } from "../text/index.js";
 import type { Traffic } from "./entry.js";
 
@@ -41,8 +42,10 @@ export function plainJudge(options: RepairOptions): Judge {
     warned.set(message, true);
   };
   const quieted = { ...options, onWarning };
+  const unoffered = new UnofferedOptions(onWarning);
   return (traffic) => {
     const toolset = createToolset(traffic.tools, quieted);
+    unoffered.note(options.toolOptions, traffic.tools);
     return judgeAll(traffic, toolset, (call, judgeOptions) => toolset.judge(call, judgeOptions));
   };
 }

@@ -1,4 +1,5 @@
 import { mayBeCutOff } from "../repair/finish-reason.js";
+import { UNREADABLE_TEXT_CALL } from "../repair/read-arguments.js";
 import type { Toolset } from "../repair/types.js";
 import { Cursor } from "./cursor.js";
 import type { Found } from "./dialect.js";
@@ -39,7 +40,6 @@ export interface Extractor {
 /** Held text longer than this is read again only when it has grown by a share, which keeps the time linear. */
 const ALWAYS_RETRY_UP_TO = 64;
 const RETRY_GROWTH = 1.25;
-const NOT_JSON = "{?}";
 
 /** Marks the calls that must not run because of how the reply ended. */
 function withFaults({ calls, next, unclear }: Ending, finishReason: string | null | undefined): Found[] {
@@ -48,7 +48,7 @@ function withFaults({ calls, next, unclear }: Ending, finishReason: string | nul
   const looped = cutOff && new Set(calls.map(({ name, text }) => name + text)).size < calls.length;
   return calls.map((call, index) => {
     if (looped || (cutOff && index === calls.length - 1)) return { ...call, fault: "cut-off" };
-    return unclear ? { name: call.name, text: NOT_JSON, fault: "malformed" } : call;
+    return unclear ? { name: call.name, text: UNREADABLE_TEXT_CALL, fault: "malformed" } : call;
   });
 }
 
@@ -57,7 +57,7 @@ function toCall({ name, text, fault }: Found, toolset: Toolset): TextCall {
   if (fault === "cut-off") return { name, arguments: "", finishReason: "length" };
   // The model's own text makes the most useful bounce, unless the judge could make a call out of that fragment.
   const { result } = toolset.judge({ name, arguments: text }, { wire: true });
-  return { name, arguments: result.outcome === "bounced" && result.reason !== "cut-off" ? text : NOT_JSON };
+  return { name, arguments: result.outcome === "bounced" && result.reason !== "cut-off" ? text : UNREADABLE_TEXT_CALL };
 }
 
 /** Finds the calls in a reply as it streams. */
