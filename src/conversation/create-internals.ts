@@ -46,7 +46,7 @@ export function createInternals(context: Context, conversations: Conversations):
     now: context.now,
     warn: (message) => context.warn(message),
     open: async (options) => createRequestContext(context, conversations, await conversations.open(options), options),
-    recall: (keys) => memos.recall(keys),
+    recall: (keys) => memos.read(keys),
     remember: (key, value) => memos.remember(key, value),
     remembered: () => memos.flush(),
     saved: () => counters.flush(),

@@ -16,8 +16,8 @@ export interface CoachInternals {
   warn(message: string): void;
   /** Cheap for a known id, so adapters call it for every request. Never rejects because of the store. */
   open(options: RequestOptions): Promise<RequestContext>;
-  /** Expiring state, kept apart from the profiles, that survives a restart. Failures read as absent. */
-  recall(keys: readonly string[]): Promise<(string | undefined)[]>;
+  /** Expiring state, kept apart from the profiles, that survives a restart. Undefined when the store failed. */
+  recall(keys: readonly string[]): Promise<(string | undefined)[] | undefined>;
   /** The first value written for a key wins. Visible to `recall` at once; the store is written off the call path. */
   remember(key: string, value: string): void;
   /** Resolves when what was remembered so far has reached the store, or has failed to. */

@@ -36,6 +36,12 @@ export class Memos {
     });
   }
 
+  /** Undefined when the store failed, where `recall` would say that the keys are absent. */
+  async read(keys: readonly string[]): Promise<(string | undefined)[] | undefined> {
+    const values = await this.recall(keys);
+    return keys.some((key) => this.#unread.has(key)) ? undefined : values;
+  }
+
   async recall(keys: readonly string[]): Promise<(string | undefined)[]> {
     const now = this.runtime.now();
     const asked = keys.filter((key) => this.#unread.has(key) || this.#local.get(key, now) === undefined);

@@ -1,6 +1,6 @@
 import type { ProbeVerdict } from "../conversation/internals.js";
 import { createToolset } from "../repair/toolset.js";
-import { chatWith, type Upstream } from "./chat.js";
+import { chatWith, type Upstream } from "../wire/client.js";
 import { type Outcome, roundTrip, type Way } from "./round-trip.js";
 import { TASKS, TOOLS } from "./tasks.js";
 

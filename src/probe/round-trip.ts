@@ -4,7 +4,7 @@ import type { Fields } from "../../registry/index.js";
 import type { PrimerVariant } from "../conversation/internals.js";
 import type { Runnable, Toolset } from "../repair/types.js";
 import { extractCalls, primer, writeCall, writeResult } from "../text/index.js";
-import type { Chat, ChatReply } from "./chat.js";
+import type { Chat, ChatReply } from "../wire/client.js";
 import type { Task } from "./tasks.js";
 
 /** How tools are offered: in the request's own field, or in one of the primers. */

@@ -9,7 +9,7 @@ const NOTED = /^<repair_note>.+<\/repair_note>\nran$/s;
 const PLAIN = /^ran$/;
 const call = (text, name = "read_files") => ({ calls: [{ name, arguments: text }] });
 
-/** What the model sends, what must run, and the results that the model must have read by the end. */
+/** What the model sends, what must run, the results in its history at the end, and those that only a retry shows. */
 const FAULTS = {
   "a valid call": { script: [{ text: "Reading ☕.", calls: [GOOD] }], ran: [READ], results: [PLAIN] },
   "a stringified array": { script: [{ calls: [STRINGIFIED] }], ran: [READ], results: [NOTED] },
@@ -22,13 +22,15 @@ const FAULTS = {
   "a cut-off call": {
     script: [{ text: "Removing it.", ...call('{"path":"/tmp/bu', "remove"), cutOff: true }, { calls: [GOOD] }],
     ran: [READ],
-    results: [/cut off/, PLAIN],
+    results: [/ran$/],
+    hidden: [/cut off/],
   },
   "a wrong-case name": { script: [call(GOOD.arguments, "Read_Files")], ran: [READ], results: [NOTED] },
   "an unknown name": {
     script: [call("{}", "format disk!"), { calls: [GOOD] }],
     ran: [READ],
-    results: [/read_files/, PLAIN],
+    results: [NOTED],
+    hidden: [/read_files/],
   },
   "a call as text": {
     script: [
@@ -51,14 +53,16 @@ const FAULTS = {
     results: [PLAIN, PLAIN],
   },
   "parallel calls with one bad": {
-    script: [{ calls: [HOPELESS, STRINGIFIED] }],
+    script: [{ calls: [HOPELESS, STRINGIFIED] }, { calls: [STRINGIFIED] }],
     ran: [READ],
-    results: [/path/, NOTED],
+    results: [NOTED],
+    hidden: [/path/, /Not run yet/],
   },
   "parallel calls with the last cut off": {
-    script: [{ calls: [GOOD, { name: "remove", arguments: '{"path":"/tmp/bu' }], cutOff: true }],
+    script: [{ calls: [GOOD, { name: "remove", arguments: '{"path":"/tmp/bu' }], cutOff: true }, { calls: [GOOD] }],
     ran: [READ],
-    results: [PLAIN, /cut off/],
+    results: [PLAIN],
+    hidden: [/Not run yet/, /cut off/],
   },
 };
 
@@ -90,6 +94,10 @@ describe.each(Object.entries(CLIENTS))("%s", (_, runLoop) => {
       expect(resultsIn(last).map(({ id }) => id)).toEqual(ids);
       expect(new Set(ids).size).toBe(ids.length);
       for (const { name } of callsIn(last)) expect(name).toMatch(/^[\w-]+$/);
+      const [retry] = requests.splice(1, expected.hidden ? 1 : 0);
+      expect(retry && resultsIn(retry).map((result) => result.text)).toEqual(
+        expected.hidden?.map((pattern) => expect.stringMatching(pattern)),
+      );
       for (const earlier of requests) {
         expect(historyOf(last).slice(0, historyOf(earlier).length)).toEqual(historyOf(earlier));
       }

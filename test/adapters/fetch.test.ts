@@ -53,7 +53,11 @@ describe("what needs no change", () => {
     const { content } = await client.messages
       .stream({ model: "m", max_tokens: 9, tools, messages: [OPENING[1]] })
       .finalMessage();
-    expect(content).toMatchObject([{ name: "bash", input: { command: "ls" } }]);
+    expect(content).toMatchObject([
+      { text: expect.stringContaining("`remove` was not run") },
+      { name: "bash", input: { command: "ls" } },
+    ]);
+    expect(server.requests).toHaveLength(1);
   });
 });
 
@@ -77,11 +81,11 @@ test("large integers and unknown fields survive a rewrite in both directions", a
   ]);
 });
 
-test("a repaired call carries a marker, which no later request takes to the server", async () => {
+test("on request a repaired call carries a marker, which no later request takes to the server", async () => {
   const server = await scriptedServer([{ calls: [STRINGIFIED] }, { calls: [STRINGIFIED] }]);
   const coach = testCoach();
-  const marked = (await chat(coach, server).step()).choices[0].message;
-  const unmarked = (await chat(coach, server, { marker: false }).step()).choices[0].message;
+  const marked = (await chat(coach, server, { marker: true }).step()).choices[0].message;
+  const unmarked = (await chat(coach, server).step()).choices[0].message;
   expect(marked.tool_calls[0].toolcoach).toEqual({ repairs: [{ mode: "jsonStringParse", path: "/paths" }] });
   expect(unmarked.tool_calls[0]).not.toHaveProperty("toolcoach");
 
@@ -94,6 +98,14 @@ test("a repaired call carries a marker, which no later request takes to the serv
     { tool_calls: [call] },
     quoting,
   ]);
+});
+
+test("a `toolcoach` key in a tool's own input is no marker", async () => {
+  const server = await scriptedServer();
+  const input = { toolcoach: { repairs: [] } };
+  const messages = [{ role: "assistant", content: [{ type: "tool_use", id: "a", name: "note", input }] }];
+  await poster(testCoach(), server)("/messages", { messages });
+  expect(server.requests[0].body.messages).toEqual(messages);
 });
 
 test("a Request object is read like a string body", async () => {
@@ -121,24 +133,34 @@ describe.each([false, true])("retries, streaming: %s", (stream) => {
       { text: "First.", calls: [HOPELESS] },
       { text: "Second.", calls: [GOOD] },
     ]);
-  const both = { input_tokens: 2 * TOKENS.input, output_tokens: 2 * TOKENS.output };
+  const one = { input_tokens: TOKENS.input, output_tokens: TOKENS.output };
 
-  test("are summed into the usage of each API", async () => {
+  test("leave the usage that of the attempt which is delivered", async () => {
     const { completions } = new OpenAI(connection(await script())).chat;
     const completion = await (stream ? completions.stream(REQUEST).finalChatCompletion() : completions.create(REQUEST));
-    expect(completion.usage).toMatchObject({ prompt_tokens: both.input_tokens, completion_tokens: both.output_tokens });
+    expect(completion.usage).toMatchObject({ prompt_tokens: one.input_tokens, completion_tokens: one.output_tokens });
     expect(completion.choices[0].message.content).toBe(stream ? "First.\n\nSecond." : "Second.");
 
     const { responses } = new OpenAI(connection(await script()));
     const asked = { model: "m", tools: RESPONSES_TOOLS, input: "Hi" };
     expect((await (stream ? responses.stream(asked).finalResponse() : responses.create(asked))).usage).toMatchObject(
-      both,
+      one,
     );
 
     const server = await script();
     const { messages } = new Anthropic({ ...connection(server), baseURL: server.origin });
     const sent = { model: "m", max_tokens: 9, tools: ANTHROPIC_TOOLS, messages: [OPENING[1]] };
-    expect((await (stream ? messages.stream(sent).finalMessage() : messages.create(sent))).usage).toMatchObject(both);
+    expect((await (stream ? messages.stream(sent).finalMessage() : messages.create(sent))).usage).toMatchObject(one);
+  });
+
+  test.each([
+    ["/chat/completions", REQUEST],
+    ["/responses", { model: "m", tools: RESPONSES_TOOLS, input: "Hi" }],
+    ["/messages", { model: "m", tools: ANTHROPIC_TOOLS, messages: [OPENING[1]] }],
+  ])("report their cost beside it: %s", async (path, request) => {
+    const text = await (await poster(testCoach(), await script())(path, { ...request, stream })).text();
+    const otherAttempts = { count: 1, inputTokens: TOKENS.input, outputTokens: TOKENS.output };
+    expect(text).toContain(`"toolcoach":${JSON.stringify({ otherAttempts })}`);
   });
 
   test("a retry that the server refuses gives the client the server's error", async () => {
@@ -149,8 +171,8 @@ describe.each([false, true])("retries, streaming: %s", (stream) => {
     ).rejects.toThrow("Slow down.");
   });
 
-  test("with history on the server, the next request continues from the last attempt and answers every call", async () => {
-    const last = wireReply("responses", { calls: [{ ...HOPELESS, id: "call_bad" }, STRINGIFIED] });
+  test("a stored response is continued from the attempt that was delivered", async () => {
+    const last = wireReply("responses", { calls: [STRINGIFIED] });
     const server = await scriptedServer([
       { calls: [HOPELESS] },
       stream ? streamOf(last.events) : answerWith(JSON.stringify(last.whole)),
@@ -158,36 +180,40 @@ describe.each([false, true])("retries, streaming: %s", (stream) => {
     const { responses } = new OpenAI(connection(server));
     const asked = { model: "m", tools: RESPONSES_TOOLS, input: "Hi" };
     const { id, output } = await (stream ? responses.stream(asked).finalResponse() : responses.create(asked));
-    await responses.create({
-      ...asked,
-      previous_response_id: id,
-      input: [{ type: "function_call_output", call_id: output[0].call_id, output: "ran" }],
-    });
-    const next = server.requests[2];
-    expect(next.body.previous_response_id).toBe(last.whole.id);
-    expect(next.body.input).toHaveLength(2);
-    expect(Object.fromEntries(resultsIn(next).map((result) => [result.id, result.text]))).toEqual({
-      call_bad: expect.stringContaining("path"),
-      [output[0].call_id]: expect.stringContaining("<repair_note>"),
+    const input = [{ type: "function_call_output", call_id: output[0].call_id, output: "ran" }];
+    await responses.create({ ...asked, previous_response_id: id, input });
+    expect(server.requests[2].body).toMatchObject({
+      previous_response_id: last.whole.id,
+      input: [{ output: expect.stringContaining("<repair_note>") }],
     });
   });
 });
 
-test("a conversation that the server appends to is sent only the bounce", async () => {
-  const server = await scriptedServer([{ calls: [HOPELESS] }, { calls: [STRINGIFIED] }]);
-  const { responses } = new OpenAI(connection(server));
-  const asked = { model: "m", tools: RESPONSES_TOOLS, conversation: "conv_1" };
-  const { output } = await responses.create({ ...asked, input: "Hi" });
-  await responses.create({
-    ...asked,
-    input: [{ type: "function_call_output", call_id: output[0].call_id, output: "ran" }],
-  });
-  expect(server.requests[1].body.input).toMatchObject([{ type: "function_call_output" }]);
-  expect(server.requests[2].body.input).toMatchObject([{ output: expect.stringContaining("<repair_note>") }]);
+test.each([
+  ["previous_response_id", (id) => ({ previous_response_id: id ?? "resp_before" })],
+  ["conversation", () => ({ conversation: "conv_1" })],
+])("under %s there is no retry, and the server gets a result for each call that it holds", async (_, held) => {
+  const text = `<tool_call>\n{"name": "remove", "arguments": {"path": "a"}}\n</tool_call>`;
+  const server = await scriptedServer([{ calls: [{ ...HOPELESS, id: "call_bad" }, STRINGIFIED] }, { text }]);
+  const { responses } = new OpenAI(connection(server, { textCalls: "extract" }));
+  let [id, input] = [undefined, "Hi"];
+  for (let turn = 0; turn < 3; turn++) {
+    const response = await responses.create({ model: "m", tools: RESPONSES_TOOLS, ...held(id), input });
+    id = response.id;
+    input = response.output.flatMap(({ call_id }) =>
+      call_id ? { type: "function_call_output", call_id, output: "ran" } : [],
+    );
+  }
+  expect(server.requests).toHaveLength(3);
+  expect(resultsIn(server.requests[1])).toMatchObject([
+    { id: "call_bad", text: "This call was not run." },
+    { text: expect.stringMatching(/^<repair_note>.*ran$/s) },
+  ]);
+  expect(server.requests[2].body.input).toMatchObject([{ role: "user", content: expect.stringContaining("ran") }]);
 });
 
 test("a Responses stream with no output indexes is still judged", async () => {
-  const { events } = wireReply("responses", { text: "Reading.", calls: [HOPELESS, STRINGIFIED] });
+  const { events } = wireReply("responses", { text: "Reading.", calls: [STRINGIFIED] });
   const server = await scriptedServer([streamOf(events.map(({ output_index, ...event }) => event))]);
   const stream = new OpenAI(connection(server)).responses.stream({ model: "m", tools: RESPONSES_TOOLS, input: "Hi" });
   expect((await stream.finalResponse()).output).toMatchObject([{ content: [{ text: "Reading." }] }, GOOD]);
@@ -203,7 +229,7 @@ test("with retries off, the turn ends with the reason, and the model reads it ne
     message: { content: expect.stringContaining("was not run") },
   });
   await conversation.step();
-  expect(resultsIn(server.requests[1])).toMatchObject([{ text: expect.stringContaining("path") }]);
+  expect(server.requests[1].body.messages[2].content).toContain("path");
   expect(() => wrapFetch(testCoach(), { retries: Number.POSITIVE_INFINITY })).toThrow("retries must be");
 });
 

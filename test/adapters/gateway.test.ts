@@ -101,32 +101,6 @@ test("errors, rate limits, redirects and credentials are relayed as they are", a
   expect(JSON.stringify(await gateway.stop())).not.toContain("SECRET");
 });
 
-describe("a request that is rewritten", () => {
-  const past = { role: "assistant", tool_calls: [{ id: "call_of_old", type: "function", function: STRINGIFIED }] };
-  const post = (gateway, body) => rawRequest(gateway, { method: "POST", path: "/v1/chat/completions" }, body);
-
-  test("keeps the bytes of each other field and message, in a retry too", async () => {
-    const { upstream, gateway } = await setUp([{ calls: [HOPELESS] }]);
-    const bias = '"logit_bias" : {"9": 1.0, "2": -1e0}';
-    const user = '\n  {"role": "user", "content": "caf\\u00e9 \\/ é"} ';
-    const messages = [user, JSON.stringify(past), user];
-    await post(gateway, `{${bias},"tools":${JSON.stringify(CHAT_TOOLS)},"messages":[${messages}]}`);
-    expect(upstream.requests).toHaveLength(2);
-    for (const { body, text } of upstream.requests) {
-      expect(body.messages[1].tool_calls[0].function).toEqual(GOOD);
-      expect(text).toContain(bias);
-      expect(text.split(user)).toHaveLength(3);
-    }
-  });
-
-  test("may hold millions of values", async () => {
-    const { upstream, gateway } = await setUp([], [], { NODE_OPTIONS: "--max-old-space-size=200" });
-    await post(gateway, JSON.stringify({ ...REQUEST, messages: [...OPENING, past], ids: Array(4_000_000).fill(0) }));
-    expect(upstream.requests[0].body.ids).toHaveLength(4_000_000);
-    expect(upstream.requests[0].body.messages[2].tool_calls[0].function).toEqual(GOOD);
-  });
-});
-
 test("a client that pipelines requests and leaves cancels them all", async () => {
   const waiting = [];
   const { gateway } = await setUp(Array(12).fill((response) => void waiting.push(response)));
@@ -272,7 +246,7 @@ test("each real client completes a tool loop, streaming and not", async () => {
       const execute = vi.fn(() => "ran");
       expect(await runLoop({ origin: new URL(gateway.url).origin, fetch, stream, execute }), name).toBe("Done.");
       expect(execute.mock.calls, name).toEqual([["read_files", { paths: ["é.md"] }]]);
-      expect(resultsIn(upstream.requests.at(-1)), name).toHaveLength(2);
+      expect(resultsIn(upstream.requests.at(-1)), name).toHaveLength(1);
     }
   }
 });
@@ -290,7 +264,6 @@ test.runIf(process.env.TOOLCOACH_TEST_PYTHON).each(["whole", "stream"])(
     ]);
     expect(JSON.parse(stdout)).toEqual({ ran: [{ paths: ["é.md"] }], text: "Done." });
     expect(resultsIn(upstream.requests[2]).map((result) => result.text)).toEqual([
-      expect.stringContaining("path"),
       expect.stringMatching(/^<repair_note>.*\nran$/s),
     ]);
     expect(upstream.requests[2].text).not.toContain("toolcoach");

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { filesIn, temporaryFolder } from "../store/helpers.js";
+import { temporaryFolder } from "../store/helpers.js";
 import { scriptedServer } from "../support/scripted-server.js";
 import { chat, OPENING, poster } from "./chat-client.js";
 import {
@@ -29,10 +29,10 @@ async function teach(coach, server) {
   for (let round = 0; round < 4; round++) await lesson.step();
 }
 
-describe("replay", () => {
-  test("notes, bounces, retries and guidance are sent the same way after a restart, and counted once", async () => {
+describe("notes", () => {
+  test("and guidance are sent the same way after a restart, and each call is counted once", async () => {
     const store = temporaryFolder();
-    const server = await scriptedServer([{ calls: [HOPELESS] }, { calls: [HOPELESS, STRINGIFIED] }, { calls: [GOOD] }]);
+    const server = await scriptedServer([{ calls: [HOPELESS] }, { calls: [STRINGIFIED] }, { calls: [GOOD] }]);
     const first = testCoach({ store });
     const before = chat(first, server);
     await before.step();
@@ -40,12 +40,15 @@ describe("replay", () => {
     await before.step();
     await first.close();
     const sent = historyOf(server.requests.at(-1));
-    expect(resultsIn(server.requests.at(-1)).at(-1).text).toMatch(/.\nENOENT/);
+    expect(resultsIn(server.requests.at(-1))).toMatchObject([
+      { text: expect.stringMatching(/^<repair_note>.*\nran$/s) },
+      { text: expect.stringMatching(/^<repair_note>.*\nENOENT/s) },
+    ]);
 
     const second = testCoach({ store });
     await chat(second, server, { messages: before.messages }).step();
     expect(historyOf(server.requests.at(-1)).slice(0, sent.length)).toEqual(sent);
-    expect(await totalsOf(second)).toMatchObject({ calls: 4, clean: 1, repaired: 1, bounced: 2, extraRequests: 1 });
+    expect(await totalsOf(second)).toMatchObject({ calls: 3, clean: 1, repaired: 1, bounced: 1, extraRequests: 1 });
   });
 
   test("a request that is sent again, here or after a restart, settles its calls once", async () => {
@@ -66,41 +69,21 @@ describe("replay", () => {
     expect(new Set(server.requests.slice(1).map(({ text }) => text)).size).toBe(1);
   });
 
-  test("the store holds no argument, prose, thinking or credential in readable form", async () => {
-    const store = temporaryFolder();
-    const leaky = { name: "remove", arguments: '{"victim":["SECRET-value"]}' };
+  test("stay with their conversation when another has the same opening and call id", async () => {
     const server = await scriptedServer([
-      { text: "SECRET-prose", thinking: "SECRET-thought", calls: [leaky, STRINGIFIED] },
+      { calls: [{ ...STRINGIFIED, id: "call_0" }] },
+      { calls: [{ ...GOOD, id: "call_0" }] },
     ]);
-    const coach = testCoach({ store });
-    const conversation = chat(coach, server, {
-      headers: { authorization: "SECRET-key", "x-toolcoach-conversation": "SECRET-id" },
-    });
-    await conversation.step();
-    await conversation.step();
-    await coach.close();
-    expect(server.requests[1].text).toContain("SECRET-value");
-    expect(server.requests[1].headers).not.toHaveProperty("x-toolcoach-conversation");
-    const stored = Object.values(filesIn(store)).join("\n");
-    const decoded = stored.match(/[\w+/]{40,}/g).map((text) => Buffer.from(text, "base64").toString());
-    expect(stored + decoded).not.toContain("SECRET");
-  });
-
-  test("conversations that share an opening and a call id do not get each other's bounces", async () => {
-    const sibling = { ...GOOD, id: "call_0" };
-    const server = await scriptedServer([{ calls: [HOPELESS, sibling] }, { calls: [sibling] }]);
     const coach = testCoach();
-    const [ann, bob] = ["Ann", "Bob"].map((name) =>
-      chat(coach, server, { messages: [{ role: "system", content: `You serve ${name}.` }, OPENING[1]] }),
-    );
+    const [ann, bob] = [chat(coach, server), chat(coach, server)];
     for (const conversation of [ann, bob, ann, bob]) await conversation.step();
-    expect(server.requests.slice(2).map((request) => callsIn(request).length)).toEqual([2, 1]);
+    expect(server.requests.slice(2).map(({ text }) => text.includes("<repair_note>"))).toEqual([true, false]);
   });
 
   test("a reply that is generated again, with the same counted id, keeps its own record after a restart", async () => {
     const store = temporaryFolder();
     const id = "functions.read_files:0";
-    const server = await scriptedServer([{ calls: [HOPELESS, { ...GOOD, id }] }, { calls: [{ ...STRINGIFIED, id }] }]);
+    const server = await scriptedServer([{ calls: [{ ...GOOD, id }] }, { calls: [{ ...STRINGIFIED, id }] }]);
     const histories = [];
     for (let run = 0; run < 2; run++) {
       const coach = testCoach({ store });
@@ -111,7 +94,7 @@ describe("replay", () => {
     }
     for (const messages of histories) await chat(testCoach({ store }), server, { messages }).step();
     const [first, second] = server.requests.slice(2).map(resultsIn);
-    expect(first).toMatchObject([{ text: expect.stringContaining("path") }, { id, text: "ran" }]);
+    expect(first).toMatchObject([{ id, text: "ran" }]);
     expect(second).toEqual([
       { id: expect.stringMatching(/^functions\.read_files:\d+$/), text: expect.stringContaining("<repair_note>") },
     ]);
@@ -126,15 +109,16 @@ describe("replay", () => {
     expect(resultsIn(server.requests[1])[0].text).toContain("<repair_note>");
   });
 
-  test("a message that gets its bounced call back keeps the host's own fields", async () => {
-    const server = await scriptedServer([{ text: "Both.", calls: [HOPELESS, GOOD] }]);
+  test("leave the host's own fields on a result", async () => {
+    const server = await scriptedServer([{ calls: [STRINGIFIED] }]);
     const { messages, step } = chat(testCoach(), server);
     await step();
-    Object.assign(messages[2], { name: "planner", reasoning_opaque: "x" });
+    Object.assign(messages[3], { name: "read_files", opaque: "x" });
     await step();
-    const { tool_calls, ...rest } = server.requests[1].body.messages[2];
-    expect(tool_calls).toHaveLength(2);
-    expect(rest).toEqual({ role: "assistant", content: "Both.", name: "planner", reasoning_opaque: "x" });
+    expect(server.requests[1].body.messages[3]).toEqual({
+      ...messages[3],
+      content: expect.stringContaining("<repair_note>"),
+    });
   });
 });
 
@@ -201,19 +185,26 @@ describe("healing", () => {
     expect((await totalsOf(coach))?.calls ?? 0).toBe(0);
   });
 
-  test("a signed turn goes back as the model wrote it, although the host ran the repair", async () => {
-    const server = await scriptedServer([{ thinking: "Hm.", calls: [STRINGIFIED] }]);
-    const post = poster(testCoach(), server);
-    const tools = TOOLS.map(({ name, inputSchema }) => ({ name, input_schema: inputSchema }));
-    const { content } = await (await post("/messages", { model: "m", tools, messages: [OPENING[1]] })).json();
-    expect(content[1].input).toEqual({ paths: ["é.md"] });
+  test.each([
+    "Error: limit must be an integer, got string",
+    'Validation failed for tool "read_files"',
+    "Invalid arguments: expected number, received string",
+    "The value that you gave for limit is not valid.",
+  ])("a call stays as it was when its result says %s", async (content) => {
+    const server = await scriptedServer();
+    const [said, result] = pastCall("a", "read_files", '{"paths":[],"limit":"5"}');
+    const messages = [...OPENING, said, { ...result, content }];
+    await chat(testCoach(), server, { messages: [...messages] }).step();
+    expect(server.requests[0].body.messages).toEqual(messages);
+  });
 
-    const result = { role: "user", content: [{ type: "tool_result", tool_use_id: content[1].id, content: "ran" }] };
-    await post("/messages", { model: "m", tools, messages: [OPENING[1], { role: "assistant", content }, result] });
-    expect(server.requests[1].body.messages[1].content).toEqual([
-      { type: "thinking", thinking: "Hm.", signature: "sig" },
-      { type: "tool_use", id: content[1].id, name: "read_files", input: JSON.parse(STRINGIFIED.arguments) },
-    ]);
+  test("broken JSON that the host rejected stays, unless the server refuses it", async () => {
+    const refuse = (response) => response.writeHead(400).end('{"error":{"message":"Unterminated string"}}');
+    const server = await scriptedServer([refuse]);
+    const [said, result] = pastCall("a", "remove", '{"path":"/tm');
+    await chat(testCoach(), server, { messages: [...OPENING, said, { ...result, content: "Invalid JSON" }] }).step();
+    const sent = server.requests.map(({ body }) => body.messages[2].tool_calls[0].function.arguments);
+    expect(sent).toEqual(['{"path":"/tm', "{}"]);
   });
 
   test("a signed turn that toolcoach never saw is left alone", async () => {
@@ -252,16 +243,16 @@ describe("calls written as text", () => {
 
     const { body } = server.requests[2];
     expect(body).not.toHaveProperty("tools");
-    expect(body.messages.map(({ role }) => role)).toEqual(["system", "user", "assistant", "user", "assistant", "user"]);
-    expect(body.messages.slice(0, 4)).toEqual(server.requests[1].body.messages);
+    expect(body.messages.map(({ role }) => role)).toEqual(["system", "user", "assistant", "user"]);
+    expect(server.requests[1].body.messages[2].content).toContain('"victim"');
     expect(body.messages[0]).toEqual(server.requests[0].body.messages[0]);
     expect(body.messages[0].content).toContain("read_files(");
-    expect(body.messages[4].content).toContain(envelope(GOOD));
-    expect(body.messages[5].content).toMatch(/<repair_note>.*ran/s);
+    expect(body.messages[2].content).toContain(envelope(GOOD));
+    expect(body.messages[3].content).toMatch(/<repair_note>.*ran/s);
   });
 
   test.each([
-    ["while extraction is off", {}, {}],
+    ["while extraction is off", { textCalls: "off" }, {}],
     ["when the host asks for no calls", { textCalls: "extract" }, { tool_choice: "none" }],
   ])("%s, the text stays text", async (_, options, fields) => {
     const server = await scriptedServer([{ text: envelope(GOOD) }]);

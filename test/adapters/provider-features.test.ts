@@ -109,17 +109,17 @@ describe.each([false, true])("streaming: %s", (stream) => {
     expect(resultsIn(requests[1])[1].text).toContain("cut off");
   });
 
-  test("a response stays incomplete when what was cut off is a call that cannot be held back", async () => {
-    const { whole, events } = wireReply("responses", { calls: [HOPELESS], cutOff: true });
-    whole.output.push({
-      type: "custom_tool_call",
-      id: "ctc_1",
-      call_id: "call_custom",
-      name: "sh",
-      input: "rm /tmp/bu",
-    });
+  test.each([
+    ["custom", { type: "custom_tool_call", name: "sh", input: "rm /tmp/bu" }],
+    ["shell", { type: "shell_call", action: { commands: ["rm /tmp/bu"] } }],
+    ["local shell", { type: "local_shell_call", action: { command: ["rm", "/tmp/bu"] } }],
+    ["computer", { type: "computer_call", action: { type: "type", text: "rm /tmp/bu" } }],
+    ["patch", { type: "apply_patch_call", operation: { type: "delete_file", path: "/tmp/bu" } }],
+  ])("a %s call that was cut off is withheld, and the response stays incomplete", async (_, call) => {
+    const { whole, events } = wireReply("responses", { cutOff: true });
+    whole.output.push({ ...call, id: "item_1", call_id: "call_cut" });
     const { responses } = await start(stream ? streamOf(events) : answerWith(JSON.stringify(whole)));
-    expect(await responses()).toMatchObject({ status: "incomplete", output: [{ type: "custom_tool_call" }] });
+    expect(await responses()).toMatchObject({ status: "incomplete", output: [{ type: "message" }] });
   });
 
   test("a reply that a filter stopped is not asked for again, and keeps its reason", async () => {
@@ -137,7 +137,7 @@ describe.each([false, true])("streaming: %s", (stream) => {
   });
 
   test("a further attempt that is only white space does not end the turn in silence", async () => {
-    const { chat: ask } = await start({ calls: [HOPELESS] }, { text: "\n\n" });
+    const { chat: ask } = await start({ calls: [HOPELESS] }, { text: "\n\n" }, { text: "" });
     expect((await ask()).choices[0].message.content).toContain("was not run");
   });
 
@@ -148,7 +148,7 @@ describe.each([false, true])("streaming: %s", (stream) => {
     ]);
     const server = await scriptedServer([{ calls: [HOPELESS] }, altered("chat", { text: "No." }, '"No."', blocks)]);
     const request = { model: "m", stream, tools: CHAT_TOOLS, messages: OPENING };
-    const text = await (await poster(testCoach(), server)("/chat/completions", request)).text();
+    const text = await (await poster(testCoach({ textCalls: "off" }), server)("/chat/completions", request)).text();
     expect(text).toContain(blocks);
     expect(text).not.toContain("was not run");
   });
@@ -169,13 +169,9 @@ describe.each([false, true])("streaming: %s", (stream) => {
       return stream ? streamOf([events[0], events.at(-1)]) : answerWith(JSON.stringify(whole));
     }
 
-    test("is replayed once", async () => {
-      const { responses, requests } = await start(hostedThen([HOPELESS, GOOD]));
-      const { output } = await responses();
-      const result = { type: "function_call_output", call_id: output[2].call_id, output: "ran" };
-      await responses({ input: [USER, ...output, result] });
-      expect(requests[1].body.input.slice(1, -4)).toEqual(hosted);
-      expect(resultsIn(requests[1])).toHaveLength(2);
+    test("reaches the host beside a repaired call", async () => {
+      const { responses } = await start(hostedThen([STRINGIFIED]));
+      expect((await responses()).output).toMatchObject([...hosted, GOOD]);
     });
 
     test("is not taken for a sibling that the host will answer", async () => {
@@ -187,7 +183,7 @@ describe.each([false, true])("streaming: %s", (stream) => {
 
 describe("a Messages stream", () => {
   test("whose first event holds the whole reply is judged, and keeps its stop reason", async () => {
-    const { whole } = wireReply("messages", { text: "Reading.", calls: [HOPELESS, GOOD] });
+    const { whole } = wireReply("messages", { text: "Reading.", calls: [STRINGIFIED] });
     const server = await scriptedServer([
       streamOf([{ type: "message_start", message: whole }, { type: "message_stop" }]),
     ]);
@@ -197,7 +193,7 @@ describe("a Messages stream", () => {
     });
   });
 
-  test("that is replayed from its record keeps its citations and its compaction", async () => {
+  test("that is asked for again keeps its citations and its compaction", async () => {
     const citation = { type: "char_location", cited_text: "café" };
     const compaction = { type: "compaction", content: "So far.", encrypted_content: "x" };
     const { events } = wireReply("messages", { text: "Cited.", calls: [HOPELESS, GOOD] });
@@ -210,10 +206,7 @@ describe("a Messages stream", () => {
       { type: "content_block_stop", index: 9 },
     );
     const server = await scriptedServer([streamOf(events)]);
-    const { messages } = clientsOf(server, true);
-    const { content } = await messages();
-    const result = { type: "tool_result", tool_use_id: content[2].id, content: "ran" };
-    await messages({ messages: [USER, { role: "assistant", content }, { role: "user", content: [result] }] });
+    await clientsOf(server, true).messages();
     expect(server.requests[1].body.messages[1].content.slice(0, -2)).toEqual([
       compaction,
       { type: "text", text: "Cited.", citations: [citation] },

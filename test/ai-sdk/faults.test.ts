@@ -20,7 +20,7 @@ const faults = {
   "broken JSON": { script: [{ calls: [read("{paths: ['é.txt',],}")] }], told: [NOTE] },
   "cut-off call": {
     script: [{ calls: [read('{"paths":["é.txt"],"limit":4')], cutOff: true }, { calls: [good] }],
-    told: [/cut off/, RESULT],
+    told: [RESULT],
   },
   "wrong-case name": { script: [{ calls: [{ ...good, name: "Read_Files" }] }], told: [NOTE] },
   "call as text": {
@@ -28,7 +28,10 @@ const faults = {
     told: [NOTE],
   },
   "missing id": { script: [{ calls: [{ ...good, id: null }] }], told: [RESULT] },
-  "parallel calls with one bad": { script: [{ calls: [read('{"paths":null}'), good] }], told: [/paths/, RESULT] },
+  "parallel calls with one bad": {
+    script: [{ calls: [read('{"paths":null}'), good] }, { calls: [good] }],
+    told: [NOTE],
+  },
 };
 
 describe.each(hosts)("AI SDK $major, $mode", (host) => {
@@ -45,7 +48,7 @@ describe.each(hosts)("AI SDK $major, $mode", (host) => {
       expect(JSON.stringify([seen.messages, seen.parts.filter(({ type }) => /-delta$/.test(type))])).not.toMatch(
         /repair_note|<tool_call>/,
       );
-      expect(seen.usage.outputTokens).toBe(server.requests.length * TOKENS.output);
+      expect(seen.usage.outputTokens).toBe(seen.steps.length * TOKENS.output);
 
       const last = server.requests.at(-1);
       const calls = last.body.messages.flatMap((message) => message.tool_calls ?? []);

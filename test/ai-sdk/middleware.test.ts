@@ -50,7 +50,7 @@ describe.each(hosts)("AI SDK $major, $mode", (host) => {
     expect(toolMessages(requests[1])[0].content).toMatch(/^<repair_note>.*\n.*Disk on fire\.$/);
   });
 
-  it("replays notes and hidden attempts identically after a restart", async () => {
+  it("sends notes the same way after a restart", async () => {
     const store = memoryStore();
     const { run, server, coach, requests } = await start([hopeless, quoted], { store });
     const { messages } = await run({ messages: [user("Read.")] });
@@ -60,8 +60,8 @@ describe.each(hosts)("AI SDK $major, $mode", (host) => {
     const restarted = coachWith({ store });
     const stored = JSON.parse(JSON.stringify([user("Read."), ...messages, user("Thanks.")]));
     await converse(host, modelOn(host, server, restarted), { messages: stored });
-    expect(before).toHaveLength(5);
-    expect(requests.at(-1).body.messages.slice(0, 5)).toEqual(before);
+    expect(before).toHaveLength(3);
+    expect(requests.at(-1).body.messages.slice(0, 3)).toEqual(before);
     expect((await restarted.health()).models).toMatchObject([{ calls: 2, extraRequests: 1 }]);
   });
 
@@ -102,7 +102,7 @@ describe.each(hosts)("AI SDK $major, $mode", (host) => {
     expect(requests[1].body.messages[1].tool_calls[0].function.arguments).toBe('{"limit":1,"tag":7}');
   });
 
-  it("heals an old call that the SDK had rejected", async () => {
+  it("leaves an old call that the SDK had rejected as it was", async () => {
     const { run, requests } = await start([]);
     const call = { toolCallId: "call_from_before", toolName: "read_files" };
     const messages = [
@@ -111,7 +111,7 @@ describe.each(hosts)("AI SDK $major, $mode", (host) => {
       { role: "tool", content: [{ type: "tool-result", ...call, output: { type: "error-text", value: "Invalid." } }] },
     ];
     await run({ messages });
-    expect(requests[0].body.messages[1].tool_calls[0].function.arguments).toBe('{"paths":["a"]}');
+    expect(requests[0].body.messages[1].tool_calls[0].function.arguments).toBe('{"arguments":{"paths":["a"]}}');
   });
 
   it("maps a name that strict servers refuse out and back", async () => {

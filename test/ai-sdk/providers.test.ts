@@ -17,22 +17,25 @@ function run(mode, model, options = {}) {
   return converse({ ai, mode }, ai.wrapLanguageModel({ model, middleware: toolcoachMiddleware(coachWith(options)) }));
 }
 
-it.each(["generate", "stream"])("Google, %s: repairs a signed call, and replays it as it was written", async (mode) => {
-  const says = (parts) => (response) => {
-    const body = { candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }] };
-    response.end(mode === "stream" ? eventStream([body]) : JSON.stringify(body));
-  };
-  const part = { functionCall: { name: "read_files", args: sent }, thoughtSignature: "signed" };
-  const server = await scriptedServer([says([part]), says([{ text: "Done." }])]);
-  const google = createGoogleGenerativeAI({ baseURL: server.url, apiKey });
+it.each(["generate", "stream"])(
+  "Google, %s: repairs a signed call, and adds nothing to its conversation",
+  async (mode) => {
+    const says = (parts) => (response) => {
+      const body = { candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }] };
+      response.end(mode === "stream" ? eventStream([body]) : JSON.stringify(body));
+    };
+    const part = { functionCall: { name: "read_files", args: sent }, thoughtSignature: "signed" };
+    const server = await scriptedServer([says([part]), says([{ text: "Done." }])]);
+    const google = createGoogleGenerativeAI({ baseURL: server.url, apiKey });
 
-  expect(await run(mode, google("gemini-3-pro-preview"))).toMatchObject({ ran: [repaired], text: "Done." });
-  const [, call, result] = server.requests[1].body.contents;
-  expect(call.parts).toMatchObject([part]);
-  expect(result.parts[0].functionResponse.response.content).toContain("<repair_note>");
-});
+    expect(await run(mode, google("gemini-3-pro-preview"))).toMatchObject({ ran: [repaired], text: "Done." });
+    const [, call, result] = server.requests[1].body.contents;
+    expect(call.parts).toMatchObject([{ functionCall: { args: repaired }, thoughtSignature: "signed" }]);
+    expect(result.parts[0].functionResponse.response.content).toEqual({ text: "contents" });
+  },
+);
 
-it("Bedrock: runs the good call of two, and keeps signed reasoning in front of both", async () => {
+it("Bedrock: asks again in the same words after signed reasoning, and in the end runs the good call of two", async () => {
   const usage = { inputTokens: 1, outputTokens: 1, totalTokens: 2 };
   const says = (content, stopReason) => (response) =>
     response.end(JSON.stringify({ output: { message: { role: "assistant", content } }, stopReason, usage }));
@@ -41,16 +44,20 @@ it("Bedrock: runs the good call of two, and keeps signed reasoning in front of b
     { toolUse: { toolUseId: "tooluse_first", name: "read_files", input: { paths: null } } },
     { toolUse: { toolUseId: "tooluse_second", name: "read_files", input: sent } },
   ];
-  const server = await scriptedServer([says(content, "tool_use"), says([{ text: "Done." }], "end_turn")]);
+  const server = await scriptedServer([
+    ...Array(3).fill(says(content, "tool_use")),
+    says([{ text: "Done." }], "end_turn"),
+  ]);
   const bedrock = createAmazonBedrock({ baseURL: server.origin, region: "us-east-1", apiKey });
 
   const model = bedrock("anthropic.claude-sonnet-4-5-20250929-v1:0");
   expect(await run("generate", model)).toMatchObject({ ran: [repaired], text: "Done." });
-  const [, calls, results] = server.requests[1].body.messages;
-  expect(calls.content).toEqual(content);
-  expect(results.content.map(({ toolResult }) => [toolResult.toolUseId, toolResult.content[0].text])).toEqual([
-    ["tooluse_first", expect.stringContaining("paths")],
-    ["tooluse_second", expect.stringContaining("<repair_note>")],
+  expect(new Set(server.requests.slice(0, 3).map(({ text }) => text)).size).toBe(1);
+  const [, calls] = server.requests[3].body.messages;
+  expect(calls.content).toMatchObject([
+    content[0],
+    { text: expect.stringContaining("was not run") },
+    { toolUse: { input: repaired } },
   ]);
 });
 

@@ -7,6 +7,6 @@ it("has published types that fit majors 6 and 7 of the AI SDK", () => {
 
 it("has published types that need neither major", () => {
   const { output } = tsc("--listFilesOnly", "dist/types/src/adapters/ai-sdk/index.d.ts");
-  expect(output).toContain("sdk-types.d.ts");
+  expect(output).toContain("ai-sdk/index.d.ts");
   expect(output).not.toMatch(/node_modules\/(?:ai6?|@ai-sdk)\//);
 });

@@ -12,7 +12,7 @@ const LAYERS = [
   ["src/conversation"],
   ["src/counters"],
   ["src/health"],
-  ["src/teaching", "src/history", "src/wire", "src/text", "src/telemetry", "src/runtime.ts"],
+  ["src/teaching", "src/wire", "src/text", "src/telemetry", "src/runtime.ts"],
   ["src/repair"],
   ["src/schema"],
   ["src/agents", "src/limits.ts", "src/lines.ts"],

@@ -1,38 +1,46 @@
-import { sumUsage } from "../core/index.js";
-import { type Answer, isHostCall } from "./answer.js";
-import type { Content, Generated, Model } from "./sdk-types.js";
-import type { Step } from "./step.js";
+import type { Answer, Exchange } from "../../exchange/index.js";
+import { deliveredParts } from "../../wire/parts.js";
+import { writeParams } from "./params.js";
+import { BLANK_FINISH, isHostCall, readAnswer, readError, writeContent, writeFinish } from "./reply.js";
+import type { Generated, Model, Params } from "./sdk-types.js";
 
-/** Reads the content, and returns what the host may have of it before the verdict. */
-function read(answer: Answer, content: readonly Content[]): Content[] {
-  return content.flatMap((part): Content[] => {
-    if (part.type !== "text") {
-      answer.add(part);
-      return isHostCall(part) ? [] : [part];
+function answerOf(result: Generated): Answer<Generated> {
+  return {
+    ...readAnswer(result.content, result),
+    streamed: false,
+    deliver([delivery] = [], others) {
+      // After a failure no call runs, and the failure is the application's to handle.
+      const content = delivery
+        ? deliveredParts(delivery).flatMap(writeContent)
+        : result.content.filter((part) => !isHostCall(part));
+      return {
+        ...result,
+        ...writeFinish(result, delivery, others),
+        content: delivery?.changed === false ? result.content : content,
+      };
+    },
+  };
+}
+
+/** The answer that stands for an error which the provider threw. */
+export function thrown<Result>(error: unknown, blank: Answer<Result>, relay: () => Result): Answer<Result> {
+  return {
+    ...blank,
+    replies: [],
+    failure: readError(error),
+    deliver: (deliveries, others) => (deliveries ? blank.deliver(deliveries, others) : relay()),
+  };
+}
+
+export function generate(exchange: Exchange<Generated>, model: Model, params: Params): Promise<Generated> {
+  return exchange.run(async (outgoing) => {
+    try {
+      return answerOf(await model.doGenerate(writeParams(params, outgoing)));
+    } catch (error) {
+      if (params.abortSignal?.aborted) throw error;
+      return thrown(error, answerOf({ ...BLANK_FINISH, content: [], warnings: [] }), () => {
+        throw error;
+      });
     }
-    const text = answer.text(part.text);
-    answer.endText(part.providerMetadata);
-    return text === "" && !part.providerMetadata ? [] : [{ ...part, text }];
   });
-}
-
-function withText(content: readonly Content[], text: string): readonly Content[] {
-  if (text === "") return content;
-  const last = content.at(-1);
-  return last?.type === "text"
-    ? content.with(-1, { ...last, text: last.text + text })
-    : [...content, { type: "text", text }];
-}
-
-export async function generate(model: Model, step: Step): Promise<Generated> {
-  let usage: object | undefined;
-  for (let params = step.first; ; params = step.further()) {
-    const result = await model.doGenerate(params);
-    usage = sumUsage(usage, result.usage);
-    const answer = step.answer();
-    const shown = read(answer, result.content);
-    const { retry, changed, text, calls, finishReason } = await answer.end(result.finishReason);
-    if (retry) continue;
-    return { ...result, usage, finishReason, content: changed ? [...withText(shown, text), ...calls] : result.content };
-  }
 }

@@ -1,11 +1,14 @@
 import { type Coach, internalsOf } from "../../coach/create-coach.js";
-import { retriesOf } from "../core/index.js";
+import { checkOptions, Exchange, type ExchangeOptions } from "../../exchange/index.js";
 import { generate } from "./generate.js";
+import { readParams } from "./params.js";
 import type { Model, Params } from "./sdk-types.js";
-import { type MiddlewareOptions, openStep } from "./step.js";
 import { stream } from "./stream.js";
 
-export type { MiddlewareOptions };
+export interface MiddlewareOptions extends ExchangeOptions {
+  /** A label or a URL for the server, under which its models are counted and probed. Default: the provider's name. */
+  readonly endpoint?: string | undefined;
+}
 
 /** Fits `LanguageModelMiddleware` in majors 6 and 7 of the AI SDK, and imports neither. */
 export interface ToolcoachMiddleware {
@@ -23,17 +26,22 @@ export interface ToolcoachMiddleware {
  */
 export function toolcoachMiddleware(coach: Coach, options: MiddlewareOptions = {}): ToolcoachMiddleware {
   const internals = internalsOf(coach);
-  retriesOf(options);
+  checkOptions(options);
 
-  async function wrap<Result>(call: object, streaming: boolean, untouched: () => PromiseLike<Result>): Promise<Result> {
+  async function wrap<Result, Delivered>(
+    call: object,
+    run: (exchange: Exchange<Delivered>, model: Model, params: Params) => Promise<unknown>,
+    untouched: () => PromiseLike<Result>,
+  ): Promise<Result> {
     const { model, params } = call as { model: Model; params: Params };
-    const step = await openStep(internals, { model, params, streaming }, options);
-    return step ? ((await (streaming ? stream : generate)(model, step)) as Result) : untouched();
+    const request = readParams(params, model.modelId, options.endpoint ?? model.provider);
+    const exchange = await Exchange.open<Delivered>(internals, request, options);
+    return exchange ? ((await run(exchange, model, params)) as Result) : untouched();
   }
 
   return {
     specificationVersion: "v3",
-    wrapGenerate: (call) => wrap(call, false, call.doGenerate),
-    wrapStream: (call) => wrap(call, true, call.doStream),
+    wrapGenerate: (call) => wrap(call, generate, call.doGenerate),
+    wrapStream: (call) => wrap(call, stream, call.doStream),
   };
 }

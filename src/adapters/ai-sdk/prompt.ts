@@ -1,12 +1,12 @@
-import { textOf } from "../../history/messages.js";
 import { parseNatively } from "../../repair/syntax/native.js";
-import type { Format, Message, Part, ResultPart } from "../core/index.js";
-import type { CallPrompt, Metadata, PromptMessage, PromptPart, ResultPrompt, ToolOutput } from "./sdk-types.js";
+import type { Message, Part, ResultPart } from "../../wire/neutral.js";
+import { textOf } from "../../wire/parts.js";
+import type { Metadata, PromptMessage, PromptPart, ResultPrompt, ToolOutput } from "./sdk-types.js";
 
 /** What Anthropic, Bedrock, Google and OpenAI call the proof that a turn is as the model wrote it. */
 const SIGNATURE_KEY = /signature|redacted|encrypted/i;
 
-function isSigned(metadata: Metadata = {}): boolean {
+export function isSigned(metadata: Metadata = {}): boolean {
   return Object.values(metadata).some((fields) =>
     Object.entries(fields ?? {}).some(([key, value]) => Boolean(value) && SIGNATURE_KEY.test(key)),
   );
@@ -29,24 +29,24 @@ function outputText(output: ToolOutput): string {
 }
 
 /** JSON output has no place for a line, so it becomes the text that most providers would make of it anyway. */
-function withPrefix(output: ToolOutput, prefix: string): ToolOutput {
-  if (output.type === "content") return { ...output, value: [{ type: "text", text: prefix }, ...output.value] };
+function withNotes(output: ToolOutput, notes: string): ToolOutput {
+  if (output.type === "content") return { ...output, value: [{ type: "text", text: notes }, ...output.value] };
   if (output.type === "execution-denied") {
     // With no reason, the provider words the denial itself, and a note must not take the place of that.
-    return output.reason ? { ...output, reason: `${prefix}\n${output.reason}` } : output;
+    return output.reason ? { ...output, reason: `${notes}\n${output.reason}` } : output;
   }
-  return { ...output, type: isFailure(output) ? "error-text" : "text", value: `${prefix}\n${outputText(output)}` };
+  return { ...output, type: isFailure(output) ? "error-text" : "text", value: `${notes}\n${outputText(output)}` };
 }
 
-function writeResult({ id, name = "", text, prefix, source }: ResultPart): ResultPrompt {
+function writeResult({ id, name = "", text, failed, notes, source }: ResultPart): ResultPrompt {
   const original = source as ResultPrompt | undefined;
-  const output = original?.output ?? { type: "error-text", value: text };
+  const output = original?.output ?? { type: failed ? "error-text" : "text", value: text };
   return {
     ...original,
     type: "tool-result",
     toolCallId: id,
     toolName: name,
-    output: prefix ? withPrefix(output, prefix) : output,
+    output: notes ? withNotes(output, notes) : output,
   };
 }
 
@@ -78,52 +78,40 @@ function joinTexts(parts: readonly PromptPart[]): PromptPart[] {
   return joined;
 }
 
-/** Translates the prompt of one request. */
-export class PromptFormat implements Format<PromptMessage> {
-  readonly name = "ai-sdk";
-  readonly #failedCalls = new Set<string>();
-
-  constructor(prompt: readonly PromptMessage[]) {
-    for (const { role, content } of prompt) {
-      for (const part of role === "tool" ? content : []) {
-        if (part.type === "tool-result" && isFailure(part.output)) this.#failedCalls.add(part.toolCallId);
-      }
-    }
+function readPart(source: PromptPart, role: Message["role"]): Part {
+  if (source.type === "tool-result" && role === "tool") {
+    const { toolCallId: id, toolName: name, output } = source;
+    const failed = output.type === "execution-denied" ? undefined : isFailure(output);
+    return { type: "result", id, name, text: outputText(output), failed, source };
   }
-
-  read(source: PromptMessage): Message {
-    const { role, content } = source;
-    if (role === "system") return { role, parts: [{ type: "text", text: content }], source };
-    return { role, parts: content.map((part) => this.readPart(part, role)), source };
-  }
-
-  readPart(source: PromptPart, role: Message["role"]): Part {
-    if (source.type === "text") return { type: "text", text: source.text, source };
-    if (source.type === "tool-call" && !source.providerExecuted) return this.#readCall(source);
-    if (source.type === "tool-result" && role === "tool") {
-      const { toolCallId: id, toolName: name, output } = source;
-      const failed = output.type === "execution-denied" ? undefined : isFailure(output);
-      return { type: "result", id, name, text: outputText(output), failed, source };
-    }
-    return { type: "other", signed: source.type === "reasoning" && isSigned(source.providerOptions), source };
-  }
-
-  write({ role, parts, source }: Message): PromptMessage[] {
-    const original = source as PromptMessage | undefined;
-    if (role === "system") return [{ ...original, role, content: textOf(parts) }];
-    return [{ ...original, role, content: joinTexts(parts.map(writePart)) }];
-  }
-
-  #readCall(source: CallPrompt): Part {
+  const { providerOptions } = source as { providerOptions?: Metadata };
+  // The options of a part may make it a cache's breakpoint.
+  const common = { source, breakpoint: providerOptions && { providerOptions } };
+  if (source.type === "text") return { type: "text", text: source.text, ...common };
+  const signed = isSigned(providerOptions);
+  if (source.type === "tool-call" && !source.providerExecuted) {
     const { toolCallId: id, toolName: name, input } = source;
-    return {
-      type: "call",
-      id,
-      name,
-      arguments: input,
-      validated: typeof input !== "string" && !this.#failedCalls.has(id),
-      signed: isSigned(source.providerOptions),
-      source,
-    };
+    return { type: "call", id, name, arguments: input, validated: typeof input !== "string", signed, ...common };
   }
+  return source.type === "reasoning"
+    ? { type: "other", thinking: source.text, signed, source }
+    : { type: "other", source };
+}
+
+export function readMessage(source: PromptMessage): Message {
+  const { role, content } = source;
+  if (role === "system") return { role, parts: [{ type: "text", text: content }], source };
+  return { role, parts: content.map((part) => readPart(part, role)), source };
+}
+
+export function writeMessage({ role, parts, source }: Message): PromptMessage[] {
+  const original = source as PromptMessage | undefined;
+  if (role === "system") return [{ ...original, role, content: textOf(parts) }];
+  return [
+    {
+      ...original,
+      role,
+      content: joinTexts(parts.filter((part) => part.type !== "text" || part.text !== "").map(writePart)),
+    },
+  ];
 }

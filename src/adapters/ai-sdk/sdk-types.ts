@@ -3,7 +3,7 @@
 
 export type Metadata = Record<string, Record<string, unknown>>;
 
-/** Stands for every kind of part that passes through unread, such as files and sources. */
+/** Stands for every kind of part that passes through unread, such as sources. */
 interface Unread {
   readonly type: "unread";
 }
@@ -43,7 +43,13 @@ export type PromptMessage =
   | { readonly role: "user" | "assistant" | "tool"; readonly content: readonly PromptPart[] };
 
 export type ToolDefinition =
-  | { readonly type: "function"; readonly name: string; readonly description?: string; readonly inputSchema: object }
+  | {
+      readonly type: "function";
+      readonly name: string;
+      readonly description?: string;
+      readonly inputSchema: object;
+      readonly strict?: boolean;
+    }
   | { readonly type: "provider"; readonly name: string };
 
 export interface Params {
@@ -53,6 +59,9 @@ export interface Params {
     | { readonly type: "auto" | "none" | "required" }
     | { readonly type: "tool"; readonly toolName: string }
     | undefined;
+  readonly maxOutputTokens?: number | undefined;
+  /** How hard to think, in major 7. */
+  readonly reasoning?: string | undefined;
   readonly providerOptions?: Metadata | undefined;
   readonly abortSignal?: AbortSignal | undefined;
 }
@@ -85,21 +94,25 @@ export interface ResultContent extends Described {
 }
 
 export interface CustomContent extends Described {
-  readonly type: "custom";
+  readonly type: "custom" | "file";
 }
 
 export type Content = TextContent | CallContent | ResultContent | CustomContent | Unread;
 
-export interface Finish {
+export interface Finish extends Described {
   readonly finishReason: {
     readonly unified: "stop" | "length" | "content-filter" | "tool-calls" | "error" | "interrupted" | "other";
     readonly raw: string | undefined;
   };
-  readonly usage: object;
+  readonly usage: {
+    readonly inputTokens?: { readonly total?: number | undefined };
+    readonly outputTokens?: { readonly total?: number | undefined };
+  };
 }
 
 export interface Generated extends Finish {
   readonly content: readonly Content[];
+  readonly warnings?: readonly unknown[];
 }
 
 export type StreamPart =

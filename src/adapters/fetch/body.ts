@@ -1,20 +1,6 @@
+import { promisify } from "node:util";
+import { brotliDecompress, unzip } from "node:zlib";
 import { LIMITS } from "../../limits.js";
-
-export interface ChunkReader {
-  /** The last bytes may come with `done`, or before it. */
-  read(): Promise<{ readonly done?: boolean | undefined; readonly value?: Uint8Array | undefined }>;
-  cancel(): Promise<unknown>;
-}
-
-/** The server's answer, from whichever HTTP client. Its body is read through `body` or through `reader`, once. */
-export interface Answer {
-  readonly status: number;
-  readonly contentType: string;
-  readonly body: AsyncIterable<Uint8Array> | null;
-  reader(): ChunkReader;
-}
-
-export const hasReply = ({ status, body }: Answer): boolean => status >= 200 && status < 300 && body !== null;
 
 /** Undefined as soon as the body passes the limit. */
 export async function readBody(body: AsyncIterable<Uint8Array> | null): Promise<Buffer | undefined> {
@@ -26,4 +12,19 @@ export async function readBody(body: AsyncIterable<Uint8Array> | null): Promise<
     chunks.push(chunk);
   }
   return Buffer.concat(chunks, size);
+}
+
+const DECODERS = new Map([
+  ["gzip", promisify(unzip)],
+  ["deflate", promisify(unzip)],
+  ["br", promisify(brotliDecompress)],
+]);
+
+/** Undefined for an encoding that we do not know, for damaged bytes, and for text that is over the limit. */
+export async function decompressed(
+  body: string | Buffer,
+  encoding: string | null,
+): Promise<string | Buffer | undefined> {
+  if (!encoding || encoding === "identity") return body;
+  return DECODERS.get(encoding.toLowerCase())?.(body, { maxOutputLength: LIMITS.bodyBytes }).catch(() => undefined);
 }

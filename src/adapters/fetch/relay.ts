@@ -1,91 +1,76 @@
 import type { CoachInternals } from "../../conversation/internals.js";
+import { Exchange, type ExchangeOptions, type HostRequest } from "../../exchange/index.js";
 import { writeExact } from "../../repair/syntax/exact-json.js";
-import { sumUsage } from "../core/index.js";
-import { type Answer, hasReply, readBody } from "./body.js";
-import { chatCompletions } from "./chat/index.js";
-import { UpstreamError } from "./errors.js";
-import { parseRecord } from "./json.js";
-import { markerOf } from "./marker.js";
-import { anthropicMessages } from "./messages/index.js";
-import type { Protocol, ReplyContext } from "./protocol.js";
-import { type Relayed, relayStream } from "./relay-stream.js";
-import { furtherBody, type Incoming, rewrite } from "./request.js";
-import { responses } from "./responses/index.js";
+import type { Route } from "../../wire/index.js";
+import { type Json, parseRecord } from "../../wire/json.js";
+import { withoutMarkers } from "../../wire/marker.js";
+import type { Outgoing } from "../../wire/neutral.js";
+import { decompressed } from "./body.js";
+import { CONVERSATION_HEADER, withCaller } from "./caller.js";
+import { Transport } from "./transport.js";
 
-export const CONVERSATION_HEADER = "x-toolcoach-conversation";
-/** Left out of a retry, which is another request: with the first one's key, a server would repeat its first answer. */
-export const IDEMPOTENCY_HEADER = "idempotency-key";
-
-const PROTOCOLS: Readonly<Record<string, Protocol>> = {
-  "chat/completions": chatCompletions,
-  messages: anthropicMessages,
-  responses,
-};
-/** The second group is a side route, such as `count_tokens`, that takes the same history but makes no reply. */
-const MODEL_PATH = /\/(chat\/completions|messages|responses)(\/\w+)?\/?$/;
-
-export interface RelayOptions {
-  readonly retries: number;
-  readonly marker: boolean;
+export interface RelayOptions extends ExchangeOptions {
+  /** Whether a repaired call carries `toolcoach: { repairs }`. Default false. */
+  readonly marker?: boolean | undefined;
 }
 
-export interface Outgoing<A extends Answer> extends Incoming {
-  /** Whether the client has given up. */
-  aborted(): boolean;
-  /** Sends the request with this body. `again` is true for a retry. */
-  send(body: string | Buffer, again: boolean): Promise<A>;
+/** A request that carries a history, from whichever HTTP server or client. */
+export interface Incoming {
+  readonly route: Route;
+  readonly url: URL;
+  readonly headers: Headers;
+  readonly body: string | Buffer;
+  readonly signal: AbortSignal | undefined;
+  send(body: string | Buffer, headers: Headers, signal: AbortSignal | undefined): Promise<Response>;
+  /** Told when a request that toolcoach took part in is over. */
+  readonly onEnd?: ((request: HostRequest, exchange: Exchange<void>) => void) | undefined;
 }
 
-/** The client gets the status and headers of `answer`, and also its body unless another is given. */
-export interface Outcome<A extends Answer> {
-  readonly answer: A;
-  readonly whole?: string | Buffer;
-  readonly stream?: Relayed;
+function isAsAsked({ messages: asked }: HostRequest, { messages, tools, previous }: Outgoing): boolean {
+  const editsTools = tools.withheld || tools.forced || tools.names?.size || tools.descriptions?.size;
+  return (
+    !editsTools &&
+    !previous &&
+    messages.length === asked.length &&
+    messages.every((each, index) => each === asked[index])
+  );
 }
 
-export function carriesHistory(method: string, url: URL): boolean {
-  return method.toUpperCase() === "POST" && MODEL_PATH.test(url.pathname);
-}
+export async function relay(coach: CoachInternals, incoming: Incoming, options: RelayOptions): Promise<Response> {
+  const { route, url, signal } = incoming;
+  const { api, purpose } = route;
+  const text = await decompressed(incoming.body, incoming.headers.get("content-encoding"));
+  if (text === undefined) coach.warn("A request was passed on unchanged: its content-encoding could not be decoded.");
+  const given = text && parseRecord(typeof text === "string" ? text : new TextDecoder().decode(text));
+  const body = given ? withoutMarkers(given) : undefined;
 
-function isEventStream({ contentType }: Answer, asked: boolean): boolean {
-  return contentType.includes("text/event-stream") || (asked && !contentType.includes("json"));
-}
-
-async function relayWhole<A extends Answer>(
-  first: A,
-  protocol: Protocol,
-  context: ReplyContext,
-  retry: () => Promise<A>,
-): Promise<Outcome<A>> {
-  let spent: unknown;
-  for (let answer = first; ; answer = await retry()) {
-    if (!hasReply(answer)) return { answer };
-    const bytes = await readBody(answer.body);
-    if (!bytes) throw UpstreamError.tooLarge();
-    const reply = parseRecord(new TextDecoder().decode(bytes));
-    if (!reply) throw new UpstreamError("The upstream server's answer is not a JSON object.");
-    const result = await protocol.whole(reply, context);
-    if (result === reply && answer === first) return { answer, whole: bytes };
-    spent = sumUsage(spent, reply.usage);
-    if (result) return { answer, whole: writeExact({ ...result, usage: spent }) };
+  let sent = 0;
+  /** A request that needs no change keeps its bytes. */
+  function send(json: Json | undefined, abort = signal): Promise<Response> {
+    const isOriginal = !json || json === given;
+    const headers = new Headers(incoming.headers);
+    for (const name of [CONVERSATION_HEADER, "content-length"]) headers.delete(name);
+    if (!isOriginal) headers.delete("content-encoding");
+    // With the first request's key, a server would repeat its first answer.
+    if (sent++ > 0) headers.delete("idempotency-key");
+    return incoming.send(isOriginal ? incoming.body : writeExact(json), headers, abort);
   }
-}
 
-/** Answers a request for which `carriesHistory` holds. */
-export async function relay<A extends Answer>(
-  internals: CoachInternals,
-  outgoing: Outgoing<A>,
-  options: RelayOptions,
-): Promise<Outcome<A>> {
-  const [, route = "", sideRoute] = MODEL_PATH.exec(outgoing.url.pathname) ?? [];
-  const protocol = sideRoute === undefined ? PROTOCOLS[route] : undefined;
-  const { body, exchange, streaming = false } = await rewrite(internals, protocol, outgoing, options.retries);
-  const { send, parse, aborted } = outgoing;
-  const answer = await send(body, false);
-  if (!protocol || !exchange || !hasReply(answer)) return { answer };
+  const read = body?.tools && purpose !== "other" ? api.readRequest(body) : undefined;
+  const request = read && withCaller(read, url, incoming.headers);
+  const exchange = request && (await Exchange.open<void>(coach, request, options, purpose === "count"));
+  if (!body || !request || !exchange) return send(body);
+  const written = (outgoing: Outgoing) => (isAsAsked(request, outgoing) ? body : api.writeRequest(body, outgoing));
+  if (purpose === "count") return send(written(exchange.preview()));
 
-  const context = { exchange, marker: options.marker ? markerOf : () => ({}) };
-  const retry = () => send(furtherBody(protocol, parse(body, true), exchange), true);
-  if (!isEventStream(answer, streaming)) return relayWhole(answer, protocol, context, retry);
-  return { answer, stream: relayStream(answer, { protocol, context, aborted, retry }) };
+  // A stream's response is ready long before the exchange is over.
+  return new Promise((respond, reject) => {
+    const client = { api, model: request.model, wantsStream: api.streams(body), marker: options.marker ?? false };
+    const transport = new Transport({ ...client, signal, respond });
+    exchange
+      .run((outgoing, show) => transport.answer(() => send(written(outgoing), transport.signal), show))
+      .catch((error) => transport.fail(error))
+      .catch(reject)
+      .finally(() => incoming.onEnd?.(request, exchange));
+  });
 }

@@ -1,4 +1,4 @@
-import type { IncomingHttpHeaders } from "node:http";
+import type { IncomingMessage } from "node:http";
 
 /** Headers that describe one connection, or one encoding of a body, and so stop at a proxy. */
 const PER_HOP = [
@@ -14,8 +14,11 @@ const PER_HOP = [
   "upgrade",
 ];
 
-export function endToEnd(headers: IncomingHttpHeaders, alsoDropped: readonly string[] = []): IncomingHttpHeaders {
-  const named = headers.connection?.toLowerCase().split(/\s*,\s*/) ?? [];
-  const stays = (name: string) => !PER_HOP.includes(name) && !alsoDropped.includes(name) && !named.includes(name);
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => stays(name)));
+export function endToEnd(message: IncomingMessage, alsoDropped: readonly string[] = []): Headers {
+  const dropped = [...PER_HOP, ...alsoDropped, ...(message.headers.connection?.toLowerCase().split(/\s*,\s*/) ?? [])];
+  const headers = new Headers();
+  for (const [name, values = []] of Object.entries(message.headersDistinct)) {
+    for (const value of dropped.includes(name) ? [] : values) headers.append(name, value);
+  }
+  return headers;
 }

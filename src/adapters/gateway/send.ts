@@ -1,63 +1,68 @@
-import {
-  request as httpRequest,
-  type IncomingHttpHeaders,
-  type IncomingMessage,
-  type RequestOptions,
-  type ServerResponse,
-} from "node:http";
+import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { pipeline, type Readable } from "node:stream";
 import { constants, createGunzip } from "node:zlib";
-import type { Answer } from "../fetch/body.js";
-import { UpstreamError } from "../fetch/errors.js";
-import { chunkReader } from "./chunks.js";
+import { UpstreamError } from "../../wire/errors.js";
+import { endToEnd } from "./headers.js";
 
-export interface Received extends Answer {
-  readonly headers: IncomingHttpHeaders;
-  readonly body: Readable;
+export interface UpstreamRequest {
+  readonly method: string;
+  readonly headers: Headers;
+  readonly body: string | Buffer;
+  readonly signal: AbortSignal | undefined;
+  /** How long the server may be silent while we wait for it. */
+  readonly timeoutMs: number;
 }
 
-function received(response: IncomingMessage): Received {
-  const { statusCode: status = 502, headers } = response;
-  let body: Readable = response;
-  if (headers["content-encoding"] === "gzip") {
-    delete headers["content-encoding"];
-    // A failure reaches whoever reads the body.
-    body = pipeline(response, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {});
-  }
-  return { status, contentType: headers["content-type"] ?? "", headers, body, reader: () => chunkReader(body) };
-}
+const WITHOUT_BODY = new Set([204, 205, 304]);
 
-/**
- * One request, which fails when `client` leaves, or when the server is silent for `options.timeout`. Unlike `fetch`,
- * Node's own client can wait over five minutes for a slow model, adds no headers and follows no redirect.
- */
-export function sendUpstream(
-  url: URL,
-  options: RequestOptions,
-  body: Buffer,
-  client: ServerResponse,
-): Promise<Received> {
-  return new Promise((resolve, reject) => {
-    // Not the response's own events, which a pipelined request lacks until its turn comes.
-    const { socket } = client.req;
-    if (socket.destroyed) throw new UpstreamError("The client has left.");
-    let response: IncomingMessage | undefined;
-    const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options, (answer) => {
-      response = answer;
-      resolve(received(answer));
-    });
-    request.setHeader("accept-encoding", "gzip");
-    if (body.length > 0) request.setHeader("content-length", body.length);
-    request.on("timeout", () => (response ?? request).destroy(UpstreamError.silent()));
-    request.on("error", reject);
-    const cancel = () => client.writableFinished || request.destroy();
-    socket.setMaxListeners(0).on("close", cancel);
-    request.on("close", () => {
-      socket.off("close", cancel);
-      // An answer that switches protocols ends the request with no error.
-      if (!response) reject(new UpstreamError("The upstream server gave no HTTP answer."));
-    });
-    request.end(body);
+/** Time counts only while a read waits, so a slow client is not taken for a silent server. */
+function webStream(body: Readable, timeoutMs: number): ReadableStream<Uint8Array> {
+  const chunks = body[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller) {
+      const timer = setTimeout(() => body.destroy(UpstreamError.silent()), timeoutMs);
+      const { done, value } = await chunks.next().finally(() => clearTimeout(timer));
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: () => void body.destroy(),
   });
+}
+
+function responseOf(message: IncomingMessage, timeoutMs: number): Response {
+  const { statusCode: status = 502 } = message;
+  const headers = endToEnd(message);
+  let body: Readable = message;
+  if (headers.get("content-encoding") === "gzip") {
+    headers.delete("content-encoding");
+    // A failure reaches whoever reads the body.
+    body = pipeline(message, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {});
+  }
+  if (WITHOUT_BODY.has(status)) body.resume();
+  return new Response(WITHOUT_BODY.has(status) ? null : webStream(body, timeoutMs), { status, headers });
+}
+
+/** Unlike `fetch`, Node's own client can wait over five minutes for a slow model, adds no headers and follows no redirect. */
+export async function sendUpstream(url: URL, outgoing: UpstreamRequest): Promise<Response> {
+  const { method, body, signal, timeoutMs } = outgoing;
+  const headers = { ...Object.fromEntries(outgoing.headers), "accept-encoding": "gzip" };
+  const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, { method, headers, signal });
+  if (body.length > 0) request.setHeader("content-length", Buffer.byteLength(body));
+  const timer = setTimeout(() => request.destroy(UpstreamError.silent()), timeoutMs);
+  try {
+    const message = await new Promise<IncomingMessage>((resolve, reject) => {
+      // An answer that switches protocols ends the request with no error.
+      const onClose = () => reject(new UpstreamError("The upstream server gave no HTTP answer."));
+      request.on("response", resolve).on("error", reject).on("close", onClose).end(body);
+    });
+    return responseOf(message, timeoutMs);
+  } catch (error) {
+    // A server may close an idle connection just as it is used again.
+    const { code } = error as NodeJS.ErrnoException;
+    if (request.reusedSocket && (code === "ECONNRESET" || code === "EPIPE")) return sendUpstream(url, outgoing);
+    throw UpstreamError.from(error);
+  } finally {
+    clearTimeout(timer);
+  }
 }

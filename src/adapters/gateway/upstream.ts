@@ -1,4 +1,5 @@
 export const API_PREFIX = "/v1";
+export const OLLAMA_PREFIX = "/api";
 
 /** The API's base URL, which `/v1` on the gateway stands for. */
 export function parseUpstream(text: string): URL {
@@ -16,8 +17,14 @@ export function parseUpstream(text: string): URL {
 /** Only the path and query come from the client, and its URL has had its dot segments resolved. */
 export function targetOf(upstream: URL, requested: URL): URL | undefined {
   const { pathname, search } = requested;
-  if (pathname !== API_PREFIX && !pathname.startsWith(`${API_PREFIX}/`)) return undefined;
+  const isUnder = (prefix: string) => `${pathname}/`.startsWith(`${prefix}/`);
+  // Ollama's own API stands beside its /v1.
+  const isOllamas = isUnder(OLLAMA_PREFIX) && upstream.pathname.endsWith(API_PREFIX);
+  if (!isUnder(API_PREFIX) && !isOllamas) return undefined;
+  const path = isOllamas
+    ? upstream.pathname.slice(0, -API_PREFIX.length) + pathname
+    : upstream.pathname + pathname.slice(API_PREFIX.length);
   const query =
     upstream.search !== "" && search !== "" ? `${upstream.search}&${search.slice(1)}` : upstream.search + search;
-  return new URL(upstream.origin + upstream.pathname + pathname.slice(API_PREFIX.length) + query);
+  return new URL(upstream.origin + path + query);
 }

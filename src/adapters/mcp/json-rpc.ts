@@ -1,7 +1,7 @@
 import { type Fields, isRecord } from "../../../registry/index.js";
-import { record, string } from "../../history/fields.js";
 import type { LongLine } from "../../lines.js";
 import { parseNatively } from "../../repair/syntax/native.js";
+import { record, string } from "../../wire/json.js";
 import { arrayOf, itemsOf, RawObject } from "./raw-json.js";
 
 export const INVALID_REQUEST = -32600;

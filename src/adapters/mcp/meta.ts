@@ -1,5 +1,5 @@
 import type { Fields } from "../../../registry/index.js";
-import { record, string } from "../../history/fields.js";
+import { record, string } from "../../wire/json.js";
 
 const VERSION = "io.modelcontextprotocol/protocolVersion";
 const CLIENT = "io.modelcontextprotocol/clientInfo";

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Fields, soleEntry } from "../../../registry/index.js";
-import { record, records, string } from "../../history/fields.js";
 import { parseNatively } from "../../repair/syntax/native.js";
 import type { Repair } from "../../repair/types.js";
+import { record, records, string } from "../../wire/json.js";
 import type { Rpc } from "./json-rpc.js";
 import { arrayOf, itemsOf, RawObject } from "./raw-json.js";
 

@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Fields } from "../../../registry/index.js";
 import type { CoachInternals } from "../../conversation/internals.js";
-import { record, records, string } from "../../history/fields.js";
 import type { Tool } from "../../repair/types.js";
+import { record, records, string } from "../../wire/json.js";
 import type { Rpc, Send } from "./json-rpc.js";
 
 /** How long calls wait for a listing. Its answer is still used when it comes later. */

@@ -1,7 +1,7 @@
 import { neutralise } from "../../../prompts/neutralise.js";
 import type { Connection, ModelChoice, ServedModel } from "../../agents/index.js";
 import { listed } from "../../health/words.js";
-import { record, records, string } from "../../history/fields.js";
+import { record, records, string } from "../../wire/json.js";
 
 const LIST_TIMEOUT_MS = 10_000;
 /** A server's name goes into an agent's arguments and settings, where a dash starts a flag and braces are expanded. */

@@ -1,12 +1,11 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import type { RelayOptions } from "../../adapters/fetch/relay.js";
 import { type CoachFlags, withCoachFlags } from "./flags.js";
 import { wholeNumber } from "./whole-number.js";
 
-export interface GatewayFlags extends CoachFlags {
+export interface GatewayFlags extends CoachFlags, RelayOptions {
   readonly upstream: string;
-  readonly retries?: number;
   readonly timeout: number;
-  readonly marker: boolean;
 }
 
 /** Adds what `serve` and `run` share. */
@@ -16,10 +15,17 @@ export function withGatewayFlags(command: Command): Command {
       .requiredOption("--upstream <url>", "the API's base URL, such as http://127.0.0.1:8080/v1")
       .option(
         "--retries <count>",
-        "further requests in a turn whose calls all bounced (default: 2)",
+        "further requests in a turn whose call cannot run, or never arrived (default: 2)",
         wholeNumber(0, 10),
       )
       .option("--timeout <seconds>", "how long the upstream server may be silent", wholeNumber(1, 86_400), 600)
-      .option("--no-marker", "do not add a toolcoach field to repaired calls"),
+      .addOption(
+        new Option(
+          "--when-retries-end <what>",
+          "the host gets text that names a call that cannot run, or the call itself (default: host for a known agent, else explain)",
+        ).choices(["explain", "host"]),
+      )
+      .option("--marker", "add a toolcoach field to each repaired call")
+      .option("--no-marker", "do not add it (default)"),
   );
 }

@@ -1,0 +1,34 @@
+import type { LostTurn } from "../conversation/internals.js";
+import { extractCalls } from "../text/index.js";
+import { isStopped } from "../wire/finish.js";
+import type { Reply } from "../wire/neutral.js";
+import { isThinking, textOf } from "../wire/parts.js";
+import type { Conversation } from "./conversation.js";
+import { extractOptionsOf } from "./prose.js";
+
+/** Thinking that the server left in the text. */
+const THINK_BLOCK = /^\s*<think>(.*?)(?:<\/think>|$)/s;
+
+/** Why a reply with no call should have had one. Undefined for an honest answer, and for one that was stopped. */
+export function lostTurnOf(
+  conversation: Conversation,
+  { parts, finish }: Reply,
+  endsInCall: boolean,
+): LostTurn | undefined {
+  const { toolChoice, messages } = conversation.request;
+  if (toolChoice.mode === "none" || isStopped(finish)) return undefined;
+  if (endsInCall) return "call-as-text";
+  // An image, or the work of a tool that the server runs.
+  if (parts.some((part) => part.type === "other" && !isThinking(part))) return undefined;
+  if (finish === "calls") return "calls-missing";
+
+  const text = textOf(parts);
+  const thoughts = parts.flatMap((part) => (part.type === "other" && part.thinking) || []);
+  const thinking = thoughts.join("") + (THINK_BLOCK.exec(text)?.[1] ?? "");
+  const { toolset } = conversation.context;
+  const { calls } = extractCalls(toolset, thinking, undefined, extractOptionsOf(conversation));
+  if (calls.some(({ name }) => toolset.find(name))) return "call-in-reasoning";
+  // A prefill may have been the whole answer.
+  if (text.replace(THINK_BLOCK, "").trim() === "" && messages.at(-1)?.role !== "assistant") return "empty-reply";
+  return toolChoice.mode === "required" ? "tool-choice-ignored" : undefined;
+}

@@ -1,0 +1,95 @@
+import { render } from "../../prompts/index.js";
+import { dayOf, type Profile, rowsOf } from "../../store/index.js";
+import type { LostTurn } from "../conversation/internals.js";
+import type { Message, ResultPart } from "../wire/neutral.js";
+import { isCall, isSigned, textOf } from "../wire/parts.js";
+import { type Attempt, callsOf, hasSignature, lostTurnIn } from "./attempt.js";
+import type { Conversation } from "./conversation.js";
+import { withoutEnvelope } from "./deliver.js";
+import { withObjectArguments } from "./history.js";
+import { isBounced, type JudgedCall, type JudgedReply } from "./judge.js";
+
+/** How the model is asked again. `resend` is the same request, for where thinking is signed and nothing may be added. */
+export interface Retry {
+  readonly way: "bounce" | "constrained" | "resend" | LostTurn;
+  /** The one tool that a constrained retry offers. */
+  readonly forced?: string | undefined;
+}
+
+const WINDOW_DAYS = 30;
+const FAIR_TRIAL = 10;
+const LEAST_RECOVERED = 0.05;
+/** Faults in the form of a value that the model did give. */
+const CONSTRAINABLE = new Set(["type", "enum", "constraint", "ambiguous"]);
+
+/** False for a way that this model's server has lately refused, or that has had a fair trial and almost never worked. */
+function works(profile: Profile, way: Retry["way"], now: number): boolean {
+  const rows = rowsOf(profile, "retryDay").filter(
+    ({ key }) => key[1] === way && Number(key[0]) > dayOf(now) - WINDOW_DAYS,
+  );
+  const sum = (cell: "tried" | "recovered" | "refused") =>
+    rows.reduce((total, { cells }) => total + (cells[cell] ?? 0), 0);
+  return sum("refused") === 0 && (sum("tried") < FAIR_TRIAL || sum("recovered") >= sum("tried") * LEAST_RECOVERED);
+}
+
+/** A model that is forced to call must fill every field, so it is forced only when it has given them all. */
+function toolToForce({ request, context }: Conversation, [call, another]: readonly JudgedCall[]): string | undefined {
+  const canForce = !request.cannotForce && !request.asksForThinking && context.textCalls.mode !== "protocol";
+  if (!canForce || another || !call?.canHandOver || !call.judgement) return undefined;
+  const { faults, tool } = call.judgement;
+  const gaveAll = faults.every(({ kind, received }) => CONSTRAINABLE.has(kind) && received !== "null");
+  return faults.length > 0 && gaveAll ? tool?.name : undefined;
+}
+
+/** Whether an attempt can be taken back. */
+function canDiscard({ request }: Conversation, attempt: Attempt): boolean {
+  const { answer, replies } = attempt;
+  const reply = replies[0]?.reply;
+  if (!reply || request.several || request.serverHistory || reply.finish === "stopped") return false;
+  if (answer.streamed && reply.parts.some((part) => !isCall(part) && isSigned(part))) return false;
+  // We could not write a result for a call that is no function's, nor tell the model to repeat one that we cannot read.
+  return callsOf(attempt).every(
+    (call) => !call.part.unchecked || (isBounced(call) && call.part.arguments !== undefined),
+  );
+}
+
+/** Undefined when the turn ends with this attempt. */
+export function retryAfter(conversation: Conversation, attempt: Attempt, now: number): Retry | undefined {
+  const calls = callsOf(attempt);
+  const lost = calls.length === 0 ? lostTurnIn(attempt) : undefined;
+  if ((!lost && !calls.some(isBounced)) || !canDiscard(conversation, attempt)) return undefined;
+  const ifItWorks = (retry: Retry) => (works(conversation.context.cache.profile, retry.way, now) ? retry : undefined);
+  if (conversation.isSigned || hasSignature(attempt)) return ifItWorks({ way: "resend" });
+  if (lost) return ifItWorks({ way: lost });
+  const forced = attempt.retry ? undefined : toolToForce(conversation, calls);
+  return (forced && ifItWorks({ way: "constrained", forced })) || { way: "bounce" };
+}
+
+function resultOf({ part, judgement, counted }: JudgedCall): ResultPart {
+  // The counted bounce says more when it is a repeat.
+  const result = (counted?.judgement ?? judgement)?.result;
+  const text = result?.outcome === "bounced" ? result.message : render("adapter.siblingBounced");
+  return { type: "result", id: part.id, name: part.name || "unknown", text, failed: true };
+}
+
+/** The failed attempt and our answer to it. They exist only in the further requests of this turn. */
+export function turnsAfter(judged: JudgedReply, { way }: Retry): Message[] {
+  const { reply, calls } = judged;
+  if (way === "resend") return [];
+  if (way !== "bounce" && way !== "constrained") {
+    // Many chat templates refuse an empty turn, and a user's message straight after a result.
+    const said = textOf(reply.parts).trim() || render("adapter.nothingSaid");
+    return [
+      { role: "assistant", parts: [{ type: "text", text: said }] },
+      { role: "user", parts: [{ type: "text", text: render(`adapter.${way}`) }] },
+    ];
+  }
+  const said = withoutEnvelope(judged).filter((part) => !isCall(part));
+  const made = calls.map(({ part }) =>
+    withObjectArguments({ ...part, name: part.name || "unknown", unchecked: false }),
+  );
+  return [
+    { role: "assistant", parts: [...said, ...made] },
+    { role: "tool", parts: calls.map(resultOf) },
+  ];
+}

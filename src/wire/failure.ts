@@ -1,0 +1,32 @@
+import { type Json, record, records, string } from "./json.js";
+import type { Failure } from "./neutral.js";
+
+/** How servers say that they could not parse the model's call. The first group, if any, is the model's text. */
+const PARSER_ERRORS = [
+  // Ollama: gpt-oss, the XML parsers of Qwen and GLM, and Go's own words for broken JSON.
+  /error parsing tool call: raw='(.*)', err=/s,
+  /error parsing tool call|XML syntax error|failed to parse XML|expected element type </,
+  /^(?:invalid character '.{1,4}' |unexpected end of JSON input)/,
+  // llama.cpp, older and newer.
+  /Failed to parse input at pos \d+: (.*)/s,
+  /does not match the expected [\w -]{1,40} format/,
+];
+
+const TOO_LONG = /context.(?:length|size|window)|prompt is too long/i;
+
+/** The error in an answer or an event, wherever its API puts it. */
+export function errorIn(body: Json): Json | undefined {
+  const error = body.error ?? record(body.response).error ?? records(body.choices)[0]?.error;
+  if (typeof error === "string") return { message: error };
+  return error ? record(error) : body.type === "error" ? body : undefined;
+}
+
+/** `status` is absent for an error in mid-stream. */
+export function failureOf(error: Json = {}, status?: number): Failure {
+  if (error.code === "tool_use_failed") return { status, parser: { text: string(error.failed_generation) } };
+  // Under another status the same words are about the request.
+  const patterns = status === undefined || status === 500 ? PARSER_ERRORS : [];
+  const match = patterns.map((pattern) => pattern.exec(string(error.message))).find(Boolean);
+  const tooLong = TOO_LONG.test(`${error.type} ${error.code} ${error.message}`);
+  return { status, tooLong, parser: match ? { text: match[1] } : undefined };
+}
