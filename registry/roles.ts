@@ -46,7 +46,7 @@ export const mayBeCount = (key: string): boolean => /[^su]s$/.test(key) && !/^(?
 /** Whether leaving the field out makes the tool choose a value, rather than have none. */
 export function hasDefault(shape: Shape): boolean {
   const value = shape.keyword("default");
-  if (value === undefined) return /\bdefault/i.test(descriptionOf(shape));
+  if (value === undefined) return /\b(?:default|omit)/i.test(descriptionOf(shape));
   return Array.isArray(value) ? value.length > 0 : Boolean(value) && !isNullWord(String(value));
 }
 

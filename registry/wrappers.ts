@@ -79,7 +79,8 @@ export function wrapperKeyOf(fields: Fields, scene: Scene): string | undefined {
  */
 export function completesCall(siblings: Fields, inner: Fields, { shape, tool }: Scene): boolean {
   const isRequired = (key: string) => targetsOf(key, shape, tool).some((name) => shape.required.has(name));
-  const isWhole = [...shape.required].every((key) => Object.hasOwn(siblings, key));
+  const given = new Set(Object.keys(siblings).flatMap((key) => [key, ...targetsOf(key, shape, tool)]));
+  const isWhole = [...shape.required].every((key) => given.has(key));
   return (
     !isWhole ||
     !speaksOf(siblings, shape, tool) ||

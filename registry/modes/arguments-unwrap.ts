@@ -42,6 +42,7 @@ export const argumentsUnwrap = defineMode<Fields>({
     { schema: { type: "object" }, sent: '{"args":{"x":"1"}}', ran: "untouched" },
     { schema, sent: '{"args":[{"path":"a"}]}', ran: { path: "a" } },
     { schema, sent: '{"path":["a"],"args":{"mode":"r"}}', ran: "bounces" },
+    { schema, sent: '{"Path":"a","params":{"mode":"r"}}', ran: "bounces" },
     { schema, sent: '{"path":["a"],"args":"{\\"mode\\":\\"r"}', ran: "bounces" },
     { schema: fields({}, { only: string }), sent: '{"args":"{\\"only\\":\\"ap"}', ran: "bounces" },
     { schema: fields({}, { only: string }), sent: '{"args":"only=april"}', ran: "bounces" },

@@ -29,9 +29,8 @@ function isOneItem(value: unknown, scene: Scene): boolean {
   // `false` and `0` may say that there are no items.
   if (/^(?:true|false)$/i.test(String(value))) return item.kinds?.has("boolean") === true;
   if (value === 0 && scene.optional) return false;
-  const isForNumbers = item.kinds?.has("integer") || item.kinds?.has("number");
-  if (isForNumbers && mayBeCount(scene.key) && Number.isInteger(Number(value)) && Number(value) < TOO_MANY)
-    return false;
+  const isNumber = typeof value === "number" || item.kinds?.has("integer") || item.kinds?.has("number");
+  if (isNumber && mayBeCount(scene.key) && Number.isInteger(Number(value)) && Number(value) < TOO_MANY) return false;
   return typeof value !== "string" || isOneString(value, scene);
 }
 
@@ -56,6 +55,7 @@ export const bareScalarWrap = defineMode({
     { schema, sent: '{"globs":1.50}', ran: { globs: ["1.50"] } },
     { schema: fields({ to: listOf(oneOfWords("a, b")) }), sent: '{"to":"a, b"}', ran: { to: ["a, b"] } },
     { schema: fields({ ids: listOf(integer) }), sent: '{"ids":5}', ran: { ids: [5] } },
+    { schema: fields({ columns: listOf(string) }), sent: '{"columns":3}', ran: "bounces" },
     { schema: fields({ rows: listOf(integer) }), sent: '{"rows":5}', ran: "bounces" },
     { schema: fields({ rows: listOf(listOf(integer)) }), sent: '{"rows":[1,2]}', ran: "bounces" },
     { schema: fields({ paths: listOf(string) }), sent: '{"paths":"Music Videos"}', ran: "bounces" },

@@ -7,13 +7,14 @@ const takesTheWord = ({ key, optional, position, shape }: Site): boolean =>
   position === "field" &&
   !shape.members &&
   (key === "" ||
+    key === "value" ||
     (isTextKey(key) && !optional) ||
     /\b(?:true|false)\b/.test(`${descriptionOf(shape)} ${shape.keyword("default")}`));
 
 export const boolToString = defineMode<boolean>({
   name: "boolToString",
   summary: "`true` or `false` for a string becomes that word.",
-  evidence: "The field is required text or a map's value, or its schema names the word.",
+  evidence: "The field is required text, a `value` or a map's entry, or its schema names the word.",
   step: "coerce",
   errorSignature: { expected: ["string"], received: ["boolean"], where: takesTheWord },
   guard: () => true,

@@ -50,11 +50,11 @@ const entries = {
   },
   looseJsonParse: {
     summary: "Unquoted keys, trailing commas, doubled braces, remarks and escapes between tokens are read past.",
-    evidence: "Every key and value is whole. A comment is plain words after a field, never in a list.",
+    evidence: "Every key and value is whole. A comment is plain words between two fields.",
     cases: [
       reads('{text: "a, // b",}', { text: "a, // b" }),
       reads('{"text": "a", // why\n "max": 2\\n}', { text: "a", max: 2 }),
-      reads('{"text": "a", "max": 2 # a few\n}', { text: "a", max: 2 }),
+      reads('{"text": "a", "max": 2 # and the rest\n}', "bounces"),
       reads('{"text": "a", "max": 9 // 2\n}', "bounces"),
       reads('{"text": "a", // others as before\n}', "bounces"),
       reads('{"text": "a" /* rest of it */}', "bounces"),

@@ -87,7 +87,6 @@ class Scanner {
         return this.fail("unparsable", keyAt, "duplicate-key");
       }
       put(fields, key, value);
-      this.remark();
       if (!this.separator("}")) return this.unexpected();
     }
     this.at++;
@@ -115,7 +114,7 @@ class Scanner {
     const next = this.peek();
     if (next !== ",") return next === closer;
     this.at++;
-    // After the last comma, a remark stands where more fields would.
+    // After the last field, a remark stands where more fields would.
     const hasRemark = closer === "}" && this.remark();
     if (this.peek() !== closer) return true;
     this.syntaxFaults.add("looseJsonParse");
@@ -154,7 +153,7 @@ class Scanner {
     // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that JSON forbids
     else if (/[\x00-\x1f]/.test(source)) this.syntaxFaults.add("controlCharacterKeep");
     if (isGemma || isRaw) return source;
-    this.hasRawLineBreak ||= source.includes("\n");
+    this.hasRawLineBreak ||= /[\n\r]/.test(source);
     if (!source.includes("\\")) return source;
     if (source.includes("\t") && source.includes("\\t")) this.doubtfulAt = start;
 
