@@ -3,8 +3,11 @@ import { type Found, firstOf, type Reading } from "./dialect.js";
 import { gemma } from "./dialects/gemma.js";
 import { harmony } from "./dialects/harmony.js";
 import { jsonCall } from "./dialects/json-call.js";
+import { kimi } from "./dialects/kimi.js";
+import { mistral } from "./dialects/mistral.js";
 import { namedJson } from "./dialects/named-json.js";
 import { pythonic } from "./dialects/pythonic.js";
+import { nameElement, toolElement } from "./dialects/xml-call.js";
 import { readEnvelope } from "./envelope.js";
 import { takeFence } from "./fence.js";
 import {
@@ -27,7 +30,7 @@ export interface CallSequence {
   readonly next: "end" | "turn" | "prose";
 }
 
-const BARE = [jsonCall, gemma, harmony, pythonic, namedJson];
+const BARE = [jsonCall, gemma, harmony, pythonic, namedJson, mistral, kimi, nameElement, toolElement];
 const SEPARATORS = /[\s,;]*/y;
 const REST_OF_LINE = /[^\n]*/y;
 const ENDS_LIKE_A_CALL = /[)\]}]$/;
@@ -93,16 +96,19 @@ export function readEnvelopes(reading: Reading): CallSequence | undefined {
   }
 }
 
-/** Reads a reply that is nothing but calls with no envelope, fenced or not. One word of prose makes them all examples. */
+/** Reads the calls with no envelope, fenced or not, that begin a reply. Prose on the same line makes them a mention. */
 export function readBareReply(reading: Reading): CallSequence | undefined {
   const { cursor } = reading;
   const calls: Found[] = [];
   const envelopes: string[] = [];
   const takeNotation = () => takeFence(cursor) ?? takeTag(cursor, isNotation);
+  // Command R heads its list with this word.
+  cursor.eat("Action:");
   skipPadding(
     cursor,
     () => takeNotation() ?? takeTag(cursor, (tag) => opens("s")(tag) || (isLeakedToken(tag) && !opensResult(tag))),
   );
+  let endsLine = false;
   for (;;) {
     const start = cursor.at;
     const found = firstOf(BARE, { ...reading, bare: true });
@@ -114,9 +120,10 @@ export function readBareReply(reading: Reading): CallSequence | undefined {
     }
     for (const call of found) calls.push(call);
     envelopes.push(cursor.since(start));
+    endsLine = cursor.endsLine();
     skipPadding(cursor, takeNotation);
   }
   if (calls.length === 0) return undefined;
   const next = whatFollows(cursor);
-  return next === "prose" ? undefined : { calls, envelopes, next };
+  return next === "prose" && !endsLine ? undefined : { calls, envelopes, next };
 }

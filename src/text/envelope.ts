@@ -10,7 +10,7 @@ import { llamaFunction } from "./dialects/llama-function.js";
 import { mistral } from "./dialects/mistral.js";
 import { namedJson } from "./dialects/named-json.js";
 import { pythonic } from "./dialects/pythonic.js";
-import { nameElement, xmlCall } from "./dialects/xml-call.js";
+import { nameElement, toolElement, xmlCall } from "./dialects/xml-call.js";
 import { takeFence } from "./fence.js";
 import { CALL_TAG } from "./grammar.js";
 import { closesCallMarkup, closesCalls, endsCalls, mayNameCalls, opensCalls } from "./tag-kinds.js";
@@ -21,6 +21,7 @@ const WRAPPED = [
   llamaFunction,
   xmlCall,
   nameElement,
+  toolElement,
   jsonCall,
   gemma,
   glm,
@@ -95,7 +96,8 @@ function followingCalls(reading: Reading): Found[] | undefined {
     // Whole JSON that is no call is left for `takeClosers` to weigh. Broken JSON is a broken call.
     const isBroken = cursor.peek() === "{" && !cursor.ahead(() => cursor.value().ok);
     return (
-      firstOf([llamaFunction, xmlCall], reading) ??
+      firstOf([llamaFunction, xmlCall, toolElement], reading) ??
+      firstOf([nameElement], { ...reading, bare: true }) ??
       firstOf([jsonCall], { ...reading, bare: !isBroken }) ??
       (afterPython ? firstOf([pythonic], { ...reading, bare: true }) : undefined)
     );
@@ -128,7 +130,7 @@ function inOtherElement(reading: Reading): Found[] | undefined {
   const tag = takeTag(cursor, (next) => !next.closing && mayNameCalls(next) && isPlain(next));
   if (!tag) return undefined;
   cursor.space();
-  const calls = firstOf([jsonCall], { ...reading, bare: true });
+  const calls = firstOf([jsonCall, pythonic], { ...reading, bare: true });
   if (!calls || calls.some(({ fault }) => fault)) return undefined;
   return nextTag(cursor, closes(tag.name)) || endsHere(cursor) ? calls : undefined;
 }

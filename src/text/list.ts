@@ -1,5 +1,7 @@
 import type { Cursor } from "./cursor.js";
 import { type Found, NO_NAME, stuck } from "./dialect.js";
+import { closesCalls } from "./tag-kinds.js";
+import { tagFollows } from "./tags.js";
 
 /** Reads one item or a bracketed list of them, one at a time, so that a fault spares the calls before it. */
 export function oneOrList(cursor: Cursor, item: (first: boolean) => Found[] | undefined): Found[] | undefined {
@@ -12,7 +14,8 @@ export function oneOrList(cursor: Cursor, item: (first: boolean) => Found[] | un
     for (const call of found) calls.push(call);
     if (calls.at(-1)?.unfinished) return calls;
     cursor.space();
-    cursor.eat(",");
+    // Nemotron leaves out the last bracket.
+    if (!cursor.eat(",") && tagFollows(cursor, closesCalls)) break;
   }
   return calls.length === 0 ? undefined : calls;
 }

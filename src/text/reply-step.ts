@@ -1,11 +1,10 @@
 import { type CallSequence, readBareReply, readEnvelopes } from "./call-sequence.js";
 import type { Cursor } from "./cursor.js";
 import type { Reading } from "./dialect.js";
+import { mayBeCall, standingOf } from "./standing.js";
 import {
   afterMarkup,
   followsColon,
-  followsQuestion,
-  isEnclosed,
   isMidSentence,
   isThinking,
   START,
@@ -22,7 +21,7 @@ export interface Progress {
   readonly atReplyStart: boolean;
   /** Until then, the chat template may have opened a thought that the reply only closes. */
   readonly thinkingEnded: boolean;
-  /** An envelope in the open was left as prose. It may have been meant, and later calls may rest on it. */
+  /** A call in the open was left as prose. It may have been meant, and later calls may rest on it. */
   readonly passedOver: boolean;
 }
 
@@ -64,32 +63,41 @@ const mayEndThought = ({ inside, last }: Surroundings) =>
 export function step(reading: Reading, progress: Progress, isRepeat: (envelope: string) => boolean): Progress | Ending {
   const { cursor } = reading;
   const { surroundings, thinkingEnded } = progress;
+  const { inside } = surroundings;
+  const start = cursor.at;
   const endsTurn = ({ next }: CallSequence) => next !== "prose" && (thinkingEnded || !isInThought(cursor));
 
   if (progress.atReplyStart) {
-    const ending = cursor.attempt(() => {
-      const sequence = readBareReply(reading);
-      return sequence && endsTurn(sequence) && !sequence.envelopes.some(isRepeat) ? sequence : undefined;
-    });
-    return ending ? { ...ending, unclear: false } : { ...progress, atReplyStart: false };
+    const sequence = readBareReply(reading);
+    const isOwn = sequence !== undefined && !sequence.envelopes.some(isRepeat);
+    if (isOwn && endsTurn(sequence)) return { ...sequence, unclear: false };
+    cursor.at = start;
+    return { ...progress, atReplyStart: false, passedOver: isOwn };
   }
   if (!thinkingEnded && mayEndThought(surroundings) && takeTag(cursor, closesThinking)) return AFTER_THINKING;
 
   const midSentence = isMidSentence(surroundings);
-  const mayOpen = !isEnclosed(surroundings) && (midSentence ? /[<[\]]/ : /[<[\]`f]/).test(cursor.peek());
-  // A chat template puts its own tokens straight after the last word.
-  const isGluedToken = mayOpen && !surroundings.spaced && tagFollows(cursor, ({ form }) => form !== "element");
-  const standsAlone = !midSentence || isGluedToken;
+  const mayOpen = mayBeCall(surroundings) && (midSentence ? /[<[\]]/ : /[<[\]`f]/).test(cursor.peek());
+  const isToken = mayOpen && tagFollows(cursor, ({ form }) => form !== "element");
   const sequence = mayOpen ? cursor.attempt(() => readEnvelopes(reading)) : undefined;
+  if (inside && sequence?.calls.some(({ fault }) => fault)) {
+    cursor.at = start;
+    return { ...progress, surroundings: { ...surroundings, inside: { ...inside, holdsBroken: true } } };
+  }
   if (sequence) {
-    const repeated = sequence.envelopes.some(isRepeat);
-    if (standsAlone && !repeated && !followsQuestion(surroundings) && endsTurn(sequence)) {
+    const { calls, envelopes, next } = sequence;
+    const repeated = envelopes.some(isRepeat);
+    const namesTool = calls.some(({ name }) => reading.toolset.find(name));
+    const isBlock = envelopes.some((text) => text.includes("\n"));
+    const standing = repeated ? "shown" : standingOf(surroundings, { isToken, isBlock });
+    if (standing === "unclear" && next === "end" && namesTool) return { ...sequence, unclear: true };
+    if (standing === "alone" && endsTurn(sequence)) {
       // Announced with a colon and continued past its result, it may be a transcript that is being shown.
       return { ...sequence, unclear: progress.passedOver || (followsColon(surroundings) && saysMore(cursor)) };
     }
-    const mentioned = repeated || (!standsAlone && !cursor.endsLine());
-    const mayBeMeant = !mentioned && sequence.calls.some(({ name }) => reading.toolset.find(name));
-    return { ...progress, surroundings: afterMarkup(surroundings), passedOver: progress.passedOver || mayBeMeant };
+    const mentioned = repeated || inside !== undefined || (midSentence && !cursor.endsLine());
+    const passedOver = progress.passedOver || (namesTool && !mentioned);
+    return { ...progress, surroundings: afterMarkup(surroundings), passedOver };
   }
 
   const after = stepOverProse(cursor, surroundings);

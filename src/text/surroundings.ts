@@ -7,25 +7,43 @@ const QUOTES: Readonly<Record<string, string>> = {
   '"': '"”',
   "“": '”"',
   "„": '“”"',
+  "”": "”",
+  "‹": "›",
+  "《": "》",
+  "〝": "〞〟",
   "«": "»",
   "»": "«",
   "‘": "’'",
   "「": "」",
   "『": "』",
 };
+const RAW_SECTIONS = [
+  ["<!--", "-->"],
+  ["<![CDATA[", "]]>"],
+  ["'''", "'''"],
+] as const;
 const VOID_ELEMENTS = new Set(["br", "hr", "img", "input", "link", "meta"]);
-const CODE_INDENT = 4;
+export const CODE_INDENT = 4;
 
 /** Stops at all that may open or close something, and at an `f` that may begin `functools[` or `function call`. */
-const PLAIN = /[^\n<[\]◁`~"“”„«»‘’'「」『』>f-]*/y;
+const PLAIN = /[^\n<[\]◁`~"“”„«»‘’'「」『』‹›《》〝〞〟>f-]*/y;
 const RUNS: Readonly<Record<string, RegExp>> = { "`": /`*/y, "~": /~*/y };
-const IN_A_SENTENCE = /[\p{L}\p{N}\p{Mc},，、،'\p{Ps}\p{Pd}=]/u;
+/** A lone surrogate is the end of an emoji. */
+const SENTENCE_END = /[\p{Sentence_Terminal}\p{Extended_Pictographic}\p{Cs}…:：]|\ufe0f/u;
+/** Both halves of a surrogate pair count, since a stream may split them. */
+const WORDED = /[\p{L}\p{Cs}\u{10000}-\u{10ffff}]/u;
+const QUESTION = /\?[\s*_]|[？؟]/;
 
 /** What the text so far has opened. Inside any of these, nothing is a call. */
 interface Enclosure {
   readonly kind: "thought" | "element" | "quotation" | "code" | "later turn";
   /** Where it ends if nothing closes it, since a lone mark or `Vec<T>` must not hide the rest of the reply. */
   readonly lapses?: "line" | "paragraph" | undefined;
+  /** An element's opening tag. Another like it inside needs a closing tag of its own. */
+  readonly opener?: TagTest;
+  readonly depth?: number;
+  /** It holds a broken envelope, which would be read on past its end. */
+  readonly holdsBroken?: boolean;
   /** Takes what closes it, if that is next. */
   closes(cursor: Cursor, state: Surroundings): unknown;
 }
@@ -41,13 +59,26 @@ export interface Surroundings {
   readonly spaced: boolean;
   /** The last character of the prose, on any line, without thinking, tags or emphasis. "" if there has been none. */
   readonly lastSaid: string;
+  /** This line holds a letter or a tag, unlike the marker of a list or a heading. */
+  readonly worded: boolean;
+  /** The last line of prose holds a question. */
+  readonly asked: boolean;
 }
 
-export const START: Surroundings = { inside: undefined, line: 0, indent: 0, last: "", spaced: false, lastSaid: "" };
+export const START: Surroundings = {
+  inside: undefined,
+  line: 0,
+  indent: 0,
+  last: "",
+  spaced: false,
+  lastSaid: "",
+  worded: false,
+  asked: false,
+};
 
-export const isEnclosed = ({ inside, indent }: Surroundings): boolean => inside !== undefined || indent >= CODE_INDENT;
 export const isThinking = ({ inside }: Surroundings): boolean => inside?.kind === "thought";
-export const isMidSentence = ({ last }: Surroundings): boolean => IN_A_SENTENCE.test(last);
+export const isMidSentence = ({ last, worded }: Surroundings): boolean =>
+  last !== "" && !(worded && SENTENCE_END.test(last));
 export const followsQuestion = ({ lastSaid }: Surroundings): boolean => /[?？؟]/.test(lastSaid);
 export const followsColon = ({ lastSaid }: Surroundings): boolean => /[:：]/.test(lastSaid);
 
@@ -69,12 +100,16 @@ function openedByTag(tag: Tag, cursor: Cursor, state: Surroundings): Enclosure |
   const mentioned = isMidSentence(state);
   if (!mentioned && leavesOwnTurn(tag, cursor, state)) return { kind: "later turn", closes: never };
   if (tag.closing || tag.empty) return undefined;
-  if (opensThinking(tag) && !mentioned) return until("thought", closes(tag.name));
+  if (opensThinking(tag) && !(mentioned && state.spaced)) return until("thought", closes(tag.name));
   if (tag.name === "channel" && cursor.eat("thought")) return until("thought", closes("channel"));
   if (tag.name === "channel" && cursor.eat("analysis")) return until("thought", opens("end"));
+  // Harmony and Cohere mark what is said to the user.
+  if (tag.name === "channel" && cursor.eat("final")) return until("element", opens("end"));
+  if (tag.form === "token" && tag.name === "response") return until("element", closes(tag.name));
   if (tag.form !== "element" || opensCalls(tag) || opensTurn(tag) || VOID_ELEMENTS.has(tag.name)) return undefined;
-  const isBlock = state.last === "" || (!mentioned && cursor.endsLine());
-  return until("element", closes(tag.name), isBlock ? undefined : "line");
+  const isBlock = state.last === "" || ((!mentioned || state.spaced) && cursor.endsLine());
+  const opener: TagTest = (other) => opens(tag.name)(other) && !other.empty;
+  return { ...until("element", closes(tag.name), isBlock ? undefined : "line"), opener };
 }
 
 function takeRun(cursor: Cursor): string {
@@ -93,7 +128,7 @@ function openedByMark(mark: string, state: Surroundings): Enclosure | undefined 
   if (mark.startsWith("`")) return { kind: "quotation", lapses: "paragraph", closes: (rest) => takeRun(rest) === mark };
   if (mark === ">" && last === "") return { kind: "code", lapses: "line", closes: never };
   const closers = QUOTES[mark];
-  const isInches = mark === '"' && /\d/.test(last) && !state.spaced;
+  const isInches = /["”]/.test(mark) && /\d/.test(last) && !state.spaced;
   if (closers === undefined || isInches) return undefined;
   const isBlock = last === "" || followsColon(state);
   return {
@@ -106,24 +141,32 @@ function openedByMark(mark: string, state: Surroundings): Enclosure | undefined 
 function newLine(state: Surroundings): Surroundings {
   const lapses = state.inside?.lapses;
   const inside = lapses === "line" || (lapses === "paragraph" && state.last === "") ? undefined : state.inside;
-  return { ...state, inside, line: state.line + 1, indent: 0, last: "", spaced: false };
+  return { ...state, inside, line: state.line + 1, indent: 0, last: "", spaced: false, worded: false };
 }
 
 function afterText(text: string, state: Surroundings): Surroundings {
   const visible = text.trim();
   const margin = state.last === "" ? text.slice(0, text.length - text.trimStart().length) : "";
   const said = isThinking(state) ? "" : text.replace(/[\s*_]/g, "");
+  const asks = !isThinking(state) && QUESTION.test(state.last + text);
   return {
     ...state,
     indent: state.indent + margin.replaceAll("\r", "").replaceAll("\t", " ".repeat(CODE_INDENT)).length,
     last: visible.at(-1) ?? state.last,
     spaced: /\s/.test(text.slice(-1)),
     lastSaid: said.at(-1) ?? state.lastSaid,
+    worded: state.worded || WORDED.test(text),
+    asked: asks || (state.asked && !(state.last === "" && visible !== "")),
   };
 }
 
 /** The state after markup, which ends a sentence and says nothing. */
-export const afterMarkup = (state: Surroundings): Surroundings => ({ ...state, last: ">", spaced: false });
+export const afterMarkup = (state: Surroundings): Surroundings => ({
+  ...state,
+  last: ".",
+  spaced: false,
+  worded: true,
+});
 
 /** Takes the next piece of prose, and gives the state after it. */
 export function stepOverProse(cursor: Cursor, state: Surroundings): Surroundings {
@@ -135,13 +178,18 @@ export function stepOverProse(cursor: Cursor, state: Surroundings): Surroundings
   cursor.at += PLAIN.exec(cursor.text)?.[0].length ?? 0;
   if (cursor.at > start) return afterText(cursor.since(start), state);
 
+  const depth = inside?.depth ?? 0;
+  if (inside?.opener && takeTag(cursor, inside.opener))
+    return { ...afterMarkup(state), inside: { ...inside, depth: depth + 1 } };
   if (inside && cursor.attempt(() => inside.closes(cursor, state))) {
-    if (inside.kind === "thought") return { ...state, inside: undefined, indent: 0, last: "" };
-    return { ...afterText(cursor.since(start), state), inside: undefined };
+    if (depth > 0) return { ...afterMarkup(state), inside: { ...inside, depth: depth - 1 } };
+    if (inside.kind === "thought") return { ...state, inside: undefined, indent: 0, last: "", worded: false };
+    const closed = afterText(cursor.since(start), state);
+    return { ...(inside.kind === "element" ? afterMarkup(closed) : closed), inside: undefined };
   }
   if (!inside) {
-    if (cursor.eat("<!--"))
-      return { ...afterMarkup(state), inside: { kind: "element", closes: (rest) => rest.eat("-->") } };
+    const closer = RAW_SECTIONS.find(([opener]) => cursor.eat(opener))?.[1];
+    if (closer) return { ...afterMarkup(state), inside: { kind: "element", closes: (rest) => rest.eat(closer) } };
     const tag = takeTag(cursor);
     if (tag)
       return {

@@ -3,7 +3,7 @@ import { opens, type TagTest } from "./tags.js";
 const CALLS = /^(?:longcat_)?(?:tool|function)s?_?(?:calls?(?:_section)?|use|request)$/;
 /** Words that mean calls in a special token, and could mean anything in an element. */
 const CALL_TOKENS = /^(?:tools|calls|action|python|python_tag)$/;
-const CALL_WORDS = /^(?:tools?|functions?|calls?|invoke|action)$/;
+const CALL_WORDS = /^(?:tools?|functions?|calls?|invoke|action|tool_code)$/;
 const RESULTS = /^(?:(?:tool|function)s?_?(?:response|result|output|return)|observation|result|output)s?$/;
 const THINKING = /^(?:think|thinking|thought|reason|reasoning|reflection|scratchpad|analysis|inner)$/;
 const END_TOKENS = /^(?:eo[mt](?:_id)?|endoftext|call|return)$/;
@@ -25,7 +25,7 @@ export const opensThinking: TagTest = (tag) => !tag.closing && THINKING.test(tag
 export const closesThinking: TagTest = (tag) => tag.closing && (THINKING.test(tag.name) || tag.name === "channel");
 
 export const endsTurn: TagTest = ({ name, form, closing, label }) =>
-  closing ? TURNS.test(name) : form === "token" && label === "" && END_TOKENS.test(name);
+  closing ? TURNS.test(name) : name === "eos" || (form === "token" && label === "" && END_TOKENS.test(name));
 
 /** A role follows it. */
 export const opensTurn: TagTest = (tag) => opens("header_id", "start")(tag) || (!tag.closing && TURNS.test(tag.name));

@@ -77,7 +77,7 @@ function attributeValue(cursor: Cursor): string | undefined {
   return cursor.eat(quote) ? value : undefined;
 }
 
-/** Stops at the first word with no value, so that prose such as `a <b or c` is soon known to be no tag. */
+/** Stops if the first word has no value, so that prose such as `a <b or c` is soon known to be no tag. */
 function takeAttributes(cursor: Cursor): Map<string, string> | undefined {
   const attributes = new Map<string, string>();
   if (cursor.eat("="))
@@ -88,11 +88,19 @@ function takeAttributes(cursor: Cursor): Map<string, string> | undefined {
         .trim()
         .replace(/^["']|["']$/g, ""),
     );
-  while (cursor.blanks() !== "" && attributes.size < MAX_ATTRIBUTES) {
+  while (cursor.space() !== "" && attributes.size < MAX_ATTRIBUTES) {
     const key = cursor.run(ATTRIBUTE_NAME);
     if (key === "") break;
-    cursor.blanks();
-    if (!cursor.eat("=")) return attributes.set(key, "");
+    const hasValue = cursor.attempt(() => {
+      cursor.blanks();
+      return cursor.eat("=");
+    });
+    if (!hasValue) {
+      attributes.set(key, "");
+      if (attributes.size > 1) continue;
+      cursor.blanks();
+      break;
+    }
     cursor.blanks();
     const value = attributeValue(cursor);
     if (value === undefined || attributes.has(key)) return undefined;

@@ -2,6 +2,7 @@ import type { KnownTool } from "../repair/types.js";
 import type { Cursor } from "./cursor.js";
 import type { Found, Reading } from "./dialect.js";
 import { objectText } from "./list.js";
+import { closedValue, isMention, unclosedValue } from "./stray-markup.js";
 import { closesCalls, endsCalls, endsTurn, opensCalls } from "./tag-kinds.js";
 import { endsHere, nextTag, seekTag, skipElement, type TagTest, tagFollows } from "./tags.js";
 import { typedValue, withoutCdata } from "./xml-value.js";
@@ -29,25 +30,9 @@ export interface Markup {
 }
 
 const ENDS_WITH_CLOSER = /<\/[^<>]*(calls?|invoke|function)>$|<\|close\|>(call|tools)<\|sep\|>$/;
-const LAST_TAG = /<([^<>\n]{1,64})>?\s*$/;
 
 const unpadded = (text: string): string =>
   text.replace(/^\r?\n/, "").replace(text.startsWith("\r") ? /\r?\n$/ : /\n$/, "");
-
-/**
- * Deals with a last tag that may be a closer gone wrong, such as `</parameter1>`. Where the real closer is missing,
- * one named after the key stands for it, and any other is in doubt unless the value opened it.
- */
-function withoutStrayCloser(text: string, key: string, closed: boolean): string | undefined {
-  const last = LAST_TAG.exec(text);
-  const name = last?.[1]?.replace(/^\//, "");
-  if (!last || name === undefined) return text;
-  const before = text.slice(0, last.index);
-  const isCloser = name !== last[1];
-  if (isCloser && (before.includes(`<${name}>`) || before.includes(`<${name} `))) return text;
-  if (isCloser && name === key) return closed ? undefined : before;
-  return !closed || (isCloser && /^(param|arg_)/.test(name)) ? undefined : text;
-}
 
 function endsEnvelope(cursor: Cursor): boolean {
   return cursor.ahead(() => {
@@ -73,19 +58,22 @@ function takeValue(cursor: Cursor, markup: Markup, parameter: Parameter, isUnuse
       // A closing tag that is written twice holds no value.
       while (depth === 0 && nextTag(cursor, markup.closesValue));
       if (depth === 0 && callGoesOn())
-        return holdsField ? undefined : withoutStrayCloser(cursor.text.slice(start, end), parameter.key, true);
+        return holdsField ? undefined : closedValue(cursor.text.slice(start, end), parameter.key, isMarkup);
       depth = Math.max(0, depth - 1);
       continue;
     }
     // Models forget the closing tag. That is certain only if the value holds no other markup.
+    const before = cursor.text.charAt(end - 1);
+    const onOwnLine = parameter.padded && before === "\n";
+    const glued = /\S/.test(before) && end > start && !isMention(cursor.text, end);
     const closerForgotten =
       first &&
-      parameter.padded &&
-      cursor.text.charAt(end - 1) === "\n" &&
-      (markup.opensParameter(tag) ? isUnusedField(tag.label) : endsCall(tag) && !endsTurn(tag) && endsEnvelope(cursor));
+      (markup.opensParameter(tag)
+        ? onOwnLine && isUnusedField(tag.label)
+        : (onOwnLine || glued) && endsCall(tag) && !endsTurn(tag) && endsEnvelope(cursor));
     if (closerForgotten) {
       cursor.at = end;
-      return withoutStrayCloser(cursor.text.slice(start, end), parameter.key, false);
+      return unclosedValue(cursor.text.slice(start, end), parameter.key);
     }
     holdsCall ||= markup.opensCall(tag);
     if (!markup.opensParameter(tag)) continue;

@@ -81,6 +81,14 @@ check("quoted text", [
     '<mail from="a">\n',
     "It has: <log>\n",
     "<pre>",
+    "It has <code>\n",
+    "<div><div>a</div>\n",
+    '<a\n  href="b" hidden title="c">\n',
+    "<![CDATA[\n",
+    "'''\n",
+    "《\n",
+    "<|START_RESPONSE|>So:\n",
+    "<|channel|>final<|message|>So:\n",
     "    ",
   ].map((opener) => [`what ${JSON.stringify(opener)} leaves open`, `${opener}${hermes}`, []]),
   ...[
@@ -93,6 +101,14 @@ check("quoted text", [
     'A lone " mark.\n\n',
     "[INFO] <https://a.example>\n",
   ].map((before) => [`a call after ${JSON.stringify(before)}`, `${before}${hermes}`, [open]]),
+  ...["1. ", "* ", "• ", "# ", "| a | ", "// ", "**", "a -> ", "Syntax: ", "- So:\n  ", "Run it? (y/n)\n"].map(
+    (mark) => [
+      `an envelope after ${JSON.stringify(mark)}`,
+      `Steps.\n${mark}${written(envelopes["glm 4.7"], open)}`,
+      [],
+    ],
+  ),
+  ["a call straight after a colon", `Opening it:${written(envelopes["glm 4.7"], open)}`, [open]],
   ["a vendor's token straight after a word", `Let me look${written(envelopes.mistral, open)}`, [open]],
   ["a call after a mention of one", `Models write ${written(envelopes["glm 4.7"], sync)} to sync.\n${hermes}`, [open]],
   ["an HTML comment", `Hello <!-- ${hermes} -->`, []],
@@ -111,6 +127,7 @@ check("the end of the turn", [
   ["a user's turn before any call", `Done.\n<|start_header_id|>user<|end_header_id|>\n${hermes}`, []],
   ["the model's own header", `<|start_header_id|>assistant<|end_header_id|>\n\n${hermes}`, [open]],
   ["a result in plain words", `${hermes}\nErgebnis: 2024\n${written(envelopes.hermes, search)}`, []],
+  ["a result in plain words after a call with no envelope", `sync()\nErgebnis: 2024\n${hermes}`, []],
   ["a transcript that is shown", `It goes:\n${hermes}\n<tool_response>a</tool_response>\nThat is all.`, []],
   ["an announced call and its end token", `Opening it:\n${hermes}<|im_end|>`, [open]],
 ]);
@@ -121,6 +138,7 @@ check("thinking", [
   ),
   ["that imagines a result", `${hermes}\n<tool_response>a</tool_response>\nNo.</think>Not needed.`, []],
   ["with a stray quotation mark", `${written(envelopes.hermes, sync)}\nOr "not\n</think>\n${hermes}`, [open]],
+  ["with a broken draft", `<think>\n<tool_call>\n{"name": "sync", ...\n</think>\n${hermes}`, [open]],
   ["that never ends", `<think>Perhaps\n${hermes}`, []],
   ["that the chat template opened", `Perhaps\n${written(envelopes.hermes, sync)}\nNo.\n</think>\n${hermes}`, [open]],
   [
@@ -171,11 +189,25 @@ check("an XML parameter", [
     ["keeps an element named like its key", "<body>b</body>", saved("<body>b</body>")],
     ["keeps a closing tag of its own", "</div>\n</parameter>", saved("</div>")],
     ["keeps CDATA where values are raw", "<![CDATA[b]]>\n</parameter>", saved("<![CDATA[b]]>")],
-    ...["</parameter1>", "</parameter", "<parameter>", "</body>\n</parameter>"].map((closer) => [
-      `never holds ${JSON.stringify(closer)}`,
-      `b\n${closer}`,
-      [],
-    ]),
+    ["keeps a redirection", "b 2>c", saved("b 2>c")],
+    [
+      "keeps markup that is whole",
+      '/// <param name="x">b</param>\n</parameter>',
+      saved('/// <param name="x">b</param>'),
+    ],
+    ...[
+      "</parameter1>",
+      "</parameter",
+      "<parameter>",
+      "</body>\n</parameter>",
+      "/parameter>",
+      "[/parameter]",
+      "</value>\nc",
+      "</body>\n</body>",
+      "</parameter>\n<paramter=c>\nd\n</parameter>",
+      "</function>\n</parameter>",
+      "<|im_end|>\n</parameter>",
+    ].map((closer) => [`never holds ${JSON.stringify(closer)}`, `b\n${closer}`, []]),
   ].map(([title, rest, calls]) => [
     title,
     qwen(`<parameter=path>\na.md\n</parameter>\n<parameter=body>\n${rest}`),
@@ -186,6 +218,14 @@ check("an XML parameter", [
     "<tool_call>\n<function=open_note>\n<parameter=path>\na\n</tool_call>",
     [call("open_note", { path: "a" })],
   ],
+  ...["<function=open_note><parameter=path>a</function>", "open_note<arg_key>path</arg_key><arg_value>a"].map(
+    (body) => [
+      `may lack its closer on one line: ${body}`,
+      `<tool_call>${body}</tool_call>`,
+      [call("open_note", { path: "a" })],
+    ],
+  ),
+  ["never holds a second opener", envelopes["glm 4.7"]("open_note", { path: "<arg_value>a" }), []],
   [
     "never holds another",
     '<invoke name="open_note"><parameter name="path">a<parameter name="lines">2</parameter></parameter></invoke>',
@@ -224,6 +264,13 @@ check("no value is invented or lost", [
     '<tool_call>{"name":"open_note","arguments":{"path":"plan.md"},"lines":20}</tool_call>',
     [open],
   ],
+  ...["argument", "id"].map((key) => [
+    `arguments under the key ${key}`,
+    `<tool_call>${JSON.stringify({ name: "sync", [key]: { only: "a" } })}</tool_call>`,
+    [],
+  ]),
+  ["a definition with no fields", JSON.stringify({ type: "function", function: { name: "sync", parameters: {} } }), []],
+  ["an entry in a list of tools", '<tool name="sync"/>', []],
   ["a stray closer", '<tool_call>{"name":"sync","arguments":{}}}</tool_call>', [sync]],
   ["a tool's definition", JSON.stringify({ name: "sync", description: "Syncs.", parameters: {} }), []],
   ...["", "<tool_call>", "<tools>"].map((opener) => [

@@ -84,6 +84,11 @@ describe("an envelope that cannot run bounces", () => {
     expect(reasons(sync + sync + sync.slice(0, 25), "stop")).toEqual(["cut-off", "cut-off", "cut-off"]);
   });
 
+  it.each(["Let me look ", "<think>\nSo.\n", "It has: <none>\n", "Why? I will look.\n"])(
+    "when it ends the reply, but may not be meant after %j",
+    (before) => expect(reasons(before + sync)).toEqual(["unparsable"]),
+  );
+
   it("when it may rest on a call that prose followed", () => {
     expect(reasons(`First:\n${save}\nThen:\n${sync}`)).toEqual(["unparsable"]);
   });

@@ -51,6 +51,7 @@ export const envelopes = {
   granite: (name, args) => `<|tool_call|>${json([{ name, arguments: args }])}`,
   "granite 20b": (name, args) => `<function_call> ${json({ name, arguments: args })}`,
   nemotron: (name, args) => `<TOOLCALL>${json([{ name, arguments: args }])}</TOOLCALL>`,
+  "nemotron, no last bracket": (name, args) => `<TOOLCALL>[${json({ name, arguments: args })}</TOOLCALL>`,
   internlm: (name, args) => `<|action_start|><|plugin|>\n${json({ name, parameters: args })}<|action_end|>`,
   cohere: (name, args) =>
     `<|START_ACTION|>${json([{ tool_call_id: "0", tool_name: name, parameters: args }])}<|END_ACTION|>`,
@@ -72,6 +73,8 @@ export const envelopes = {
   "name in an element": (name, args) => `<tool_call>\n<function>${name}</function>\n${json(args)}\n</tool_call>`,
   "name and arguments in elements": (name, args) =>
     `<tool_use><name>${name}</name><input>${json(args)}</input></tool_use>`,
+  "name in an element, in invoke": (name, args) =>
+    `<function_calls><invoke><tool_name>${name}</tool_name><parameters>${json(args)}</parameters></invoke></function_calls>`,
   "name in the opening tag": (name, args) => `<tool_call name="${name}">${json(args)}</tool_call>`,
   "llama function, no bracket": (name, args) => `<function=${name}${json(args)}</function>`,
   "gemma, parentheses": (name, args) =>
@@ -118,6 +121,14 @@ export const bareForms = {
   "leaked tokens": (name, args) => `<|im_start|>\n${json({ name, arguments: args })}\n<|im_start|>`,
   "llama function, no opener": (name, args) => `${name}${json(args)}</function>`,
   "name on its own line": (name, args) => `${name}\n${json(args)}`,
+  "llama function, no first bracket": (name, args) => `function=${name}>${json(args)}</function>`,
+  "name in brackets": (name, args) => `[${name}]\n${json(args)}\n[END_TOOL_REQUEST]`,
+  "name in an element": (name, args) => `<function>${name}</function>${json(args)}`,
+  "element named after the tool": (name, args) =>
+    `<${name}>\n${each(args, (key, value) => `<${key}>${plain(value)}</${key}>\n`)}</${name}>`,
+  "mistral, no opener": (name, args) => `${name}[ARGS]${json(args)}`,
+  "kimi without tokens": (name, args) => `functions.${name}:0${json(args)}`,
+  "command r": (name, args) => `Action: \`\`\`json\n${json([{ tool_name: name, parameters: args }])}\n\`\`\``,
   python: pythonCall,
   "python list": (name, args) => `[${pythonCall(name, args)}]`,
   "quoted python": (name, args) => json([pythonCall(name, args)]),

@@ -10,7 +10,7 @@ import {
   type Reading,
   stuck,
 } from "../dialect.js";
-import { oneOrList } from "../list.js";
+import { objectText, oneOrList } from "../list.js";
 
 const WRAPPER_KEYS = ["tool_calls", "tool_call", "function_call", "function", "tool_uses"];
 const FIRST_KEYS = new Set([...NAME_KEYS, ...ARGUMENT_KEYS, ...WRAPPER_KEYS, ...LABEL_KEYS]);
@@ -48,7 +48,7 @@ function callIn(object: Record<string, unknown>, { toolset, bare }: Reading): Fo
   const isLabel = ([key, value]: [string, unknown]) =>
     key === "type"
       ? typeof value === "string" && CALL_TYPE.test(value)
-      : LABEL_KEYS.includes(key) && (argumentKey !== undefined || !isField(key));
+      : LABEL_KEYS.includes(key) && !isRecord(value) && (argumentKey !== undefined || !isField(key));
   const entries = Object.entries(object).filter(([key]) => key !== nameKey);
   // An `id` beside arguments that lack the tool's own `id` may be either.
   const mayBeField = (key: string) => key !== "type" && isField(key) && isRecord(sent) && !Object.hasOwn(sent, key);
@@ -58,8 +58,15 @@ function callIn(object: Record<string, unknown>, { toolset, bare }: Reading): Fo
   // `{"name": "run", "args": ["-l"]}` may be a flat call to a tool with a field of that name.
   const isFlat = argumentKey === undefined || (!isRecord(sent) && argumentKey !== "arguments" && isField(argumentKey));
   if (!isFlat && members.length === 1) return { name, text: argumentText(sent) };
-  // With no envelope, an object with other keys is data. In one, they all go to the judge, which merges or bounces them.
-  return bare ? undefined : { name, text: writeExact(Object.fromEntries(members)) };
+  // With no envelope, an object with other keys is data.
+  if (bare) return undefined;
+
+  // In one, fields may stand beside the name. Any other key would be ignored, with whatever it holds.
+  const beside = members.filter(([key]) => isFlat || key !== argumentKey);
+  const within = isFlat ? {} : (sent ?? {});
+  if (!isRecord(within) || !beside.every(([key]) => isField(key))) return unreadable();
+  const text = objectText([...Object.entries(within), ...beside].map(([key, value]) => [key, writeExact(value)]));
+  return text === undefined ? unreadable() : { name, text };
 }
 
 /** Apertus writes `{NAME: {...}}`. */
@@ -79,7 +86,10 @@ function callsIn(value: unknown, reading: Reading): Found[] | undefined {
   if (!isRecord(value)) return undefined;
   const [only, ...others] = Object.keys(value).filter((key) => !LABEL_KEYS.includes(key));
   if (only && others.length === 0 && WRAPPER_KEYS.includes(only) && typeof value[only] === "object") {
-    return callsIn(value[only], reading);
+    const inner = value[only];
+    // This is how a request defines a tool that has no fields.
+    const mayBeDefinition = value.type === "function" && isRecord(inner) && writeExact(inner.parameters ?? 0) === "{}";
+    return reading.bare && mayBeDefinition ? undefined : callsIn(inner, reading);
   }
   const call = callIn(value, reading) ?? (reading.bare ? undefined : keyedByName(value));
   return call && [call];

@@ -15,10 +15,12 @@ function nameInId(id: string, { tools }: Toolset): string {
 }
 
 /** `functions.NAME:0<|tool_call_argument_begin|>{...}`: the name is part of the call's id. */
-export const kimi: Dialect = ({ cursor, toolset }) => {
+export const kimi: Dialect = ({ cursor, toolset, bare }) => {
+  if (bare && !cursor.ahead(() => cursor.eat("functions."))) return undefined;
   const id = cursor.name();
   const numbered = cursor.eat(":") && cursor.run(DIGITS) !== "";
   const separated = nextTag(cursor, opens("tool_call_argument"));
   if (id === "" || !(separated || numbered)) return undefined;
-  return [jsonArguments(cursor, numbered ? id.replace(/^functions\./, "") : nameInId(id, toolset))];
+  const name = numbered ? id.replace(/^functions\./, "") : nameInId(id, toolset);
+  return bare && !toolset.find(name) ? undefined : [jsonArguments(cursor, name)];
 };

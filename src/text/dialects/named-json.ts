@@ -5,9 +5,11 @@ import { toolName } from "../tool-name.js";
 /** A tool's name and then its arguments as JSON: GLM-4 on two lines, and Mistral once `[ARGS]` is stripped. */
 export const namedJson: Dialect = (reading) => {
   const { cursor } = reading;
+  // A server may strip any part of the start of Llama's `<function=NAME>`.
+  if (!cursor.eat("function=")) cursor.eat("=");
+  const bracketed = cursor.eat("[");
   const name = toolName(reading);
-  if (name === "") return undefined;
-  // What is left of Llama's `<function=NAME>` when a server strips its start.
+  if (name === "" || (bracketed && !cursor.eat("]"))) return undefined;
   cursor.eat(">");
   cursor.space();
   return cursor.peek() === "{" ? [jsonArguments(cursor, name)] : undefined;

@@ -10,6 +10,7 @@ import { typedValue } from "../xml-value.js";
 const PARAMETERS = ["parameter", "param", "argument", "arg"];
 const ARGUMENT_ELEMENTS = [...ARGUMENT_KEYS, "json"];
 
+const isNameOnly: TagTest = (tag) => tag.label === "" && tag.attributes.size === 0;
 const opensCall: TagTest = (tag) => !tag.closing && tag.label !== "" && (mayNameCalls(tag) || opensCalls(tag));
 const opensParameter: TagTest = (tag) => opens(...PARAMETERS)(tag) && tag.label !== "";
 
@@ -85,6 +86,8 @@ export const xmlCall: Dialect = (reading) => {
   if (bare && !isVendors && !toolset.find(name)) return undefined;
   const given = attributeMembers(reading, tag);
   if (tag.empty) {
+    // `<tool name="x"/>` may be an entry in a list of tools.
+    if (bare && !isVendors && given?.length === 0) return undefined;
     const text = given && objectText(given);
     return [text === undefined ? { name, text: cursor.since(start), fault: "malformed" } : { name, text }];
   }
@@ -96,10 +99,24 @@ export const xmlCall: Dialect = (reading) => {
 
 /** `<name>NAME</name>` or `<function>NAME</function>`, and then the arguments. */
 export const nameElement: Dialect = (reading) => {
-  const { cursor } = reading;
-  const tag = takeTag(cursor, (next) => opens(...NAME_KEYS)(next) && next.label === "" && next.attributes.size === 0);
+  const { cursor, toolset, bare } = reading;
+  const invoke = takeTag(cursor, (next) => opens("invoke")(next) && isNameOnly(next));
+  const tag = nextTag(cursor, (next) => opens(...NAME_KEYS)(next) && isNameOnly(next));
+  if (!tag) return undefined;
   cursor.space();
   const name = cursor.name();
-  if (!tag || name === "" || !nextTag(cursor, closes(tag.name))) return undefined;
-  return [callBody(reading, name, endsCalls, [])];
+  if (name === "" || (bare && !toolset.find(name)) || !nextTag(cursor, closes(tag.name))) return undefined;
+  const found = callBody(reading, name, invoke ? closes("invoke") : endsCalls, []);
+  return bare && found.fault ? undefined : [found];
+};
+
+/** `<NAME>` and its arguments, in an element named after the tool. */
+export const toolElement: Dialect = (reading) => {
+  const { cursor, toolset, bare } = reading;
+  const tag = takeTag(cursor, (next) => !next.closing && !next.empty && isNameOnly(next));
+  if (tag?.form !== "element" || toolset.find(tag.written)?.name !== tag.written) return undefined;
+  cursor.space();
+  if (!/[{<]/.test(cursor.peek())) return undefined;
+  const found = callBody(reading, tag.written, closes(tag.name), []);
+  return bare && found.fault ? undefined : [found];
 };
