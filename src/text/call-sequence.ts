@@ -101,9 +101,12 @@ export function readBareReply(reading: Reading): CallSequence | undefined {
   const { cursor } = reading;
   const calls: Found[] = [];
   const envelopes: string[] = [];
-  const takeNotation = () => takeFence(cursor) ?? takeTag(cursor, isNotation);
-  // Command R heads its list with this word.
-  cursor.eat("Action:");
+  const takeNotation = () =>
+    cursor.attempt(() => {
+      // Command R heads its list with this word.
+      cursor.eat("Action:");
+      return takeFence(cursor) ?? takeTag(cursor, isNotation);
+    });
   skipPadding(
     cursor,
     () => takeNotation() ?? takeTag(cursor, (tag) => opens("s")(tag) || (isLeakedToken(tag) && !opensResult(tag))),

@@ -121,10 +121,11 @@ export function xmlArguments(
   takeMembers: (tool: KnownTool | undefined) => Member[] | undefined,
 ): Found {
   const start = cursor.at;
+  const hasParameters = tagFollows(cursor, markup.opensParameter);
   const members = takeMembers(toolset.find(name));
   // Until a closing tag comes, more parameters might have followed.
   if (takeCallCloser(cursor, markup.closesCall)) {
-    const text = members && !endedEarly(cursor, markup) ? objectText(members) : undefined;
+    const text = members && !(hasParameters && endedEarly(cursor, markup)) ? objectText(members) : undefined;
     return text === undefined ? { name, text: cursor.since(start), fault: "malformed" } : { name, text };
   }
   skipElement(cursor, markup.opensCall, markup.closesCall);
