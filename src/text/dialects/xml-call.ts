@@ -106,6 +106,8 @@ export const nameElement: Dialect = (reading) => {
   cursor.space();
   const name = cursor.name();
   if (name === "" || (bare && !toolset.find(name)) || !nextTag(cursor, closes(tag.name))) return undefined;
+  cursor.space();
+  if (!invoke && cursor.peek() === "{") return [jsonArguments(cursor, name)];
   const found = callBody(reading, name, invoke ? closes("invoke") : endsCalls, []);
   return bare && found.fault ? undefined : [found];
 };
