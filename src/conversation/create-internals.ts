@@ -3,6 +3,7 @@ import { keyOf, type ModelAddress } from "../counters/profile-key.js";
 import { guidanceOn, probeOf, withLessons } from "../teaching/index.js";
 import type { Context } from "./context.js";
 import type { Conversations, Opened } from "./conversations.js";
+import { type FaultyCall, reportingFaultyCalls } from "./faulty-calls.js";
 import type { CoachInternals, RequestContext, RequestOptions } from "./internals.js";
 
 function createRequestContext(
@@ -33,6 +34,17 @@ function createRequestContext(
 
 export function createInternals(context: Context, conversations: Conversations): CoachInternals {
   const { counters, memos } = context;
+  let onFaultyCall: ((faulty: FaultyCall) => void) | undefined;
+
+  async function open(options: RequestOptions): Promise<RequestContext> {
+    const opened = await conversations.open(options);
+    const request = createRequestContext(context, conversations, opened, options);
+    if (!onFaultyCall) return request;
+    return reportingFaultyCalls(request, (faulty) => {
+      const { model, conversation } = opened.state.source;
+      context.safely(() => onFaultyCall?.({ model, conversation, ...faulty }));
+    });
+  }
 
   async function freshCache(model: ModelAddress) {
     const cache = counters.cacheOf(keyOf(context.host, model));
@@ -45,8 +57,11 @@ export function createInternals(context: Context, conversations: Conversations):
     telemetry: context.telemetry,
     now: context.now,
     warn: (message) => context.warn(message),
-    open: async (options) => createRequestContext(context, conversations, await conversations.open(options), options),
     recall: (keys) => memos.read(keys),
+    open,
+    onFaultyCall(listener) {
+      onFaultyCall = listener;
+    },
     remember: (key, value) => memos.remember(key, value),
     remembered: () => memos.flush(),
     saved: () => counters.flush(),

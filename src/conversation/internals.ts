@@ -4,6 +4,7 @@ import type { Judgement, JudgeOptions, Tool, Toolset } from "../repair/types.js"
 import type { ExampleTurns, LostTurn, Places, Teaching, ToolOutcome } from "../teaching/index.js";
 import type { Telemetry } from "../telemetry/index.js";
 import type { PrimerVariant } from "../text/index.js";
+import type { FaultyCall } from "./faulty-calls.js";
 import type { Counted, CountOptions, Pending } from "./state.js";
 
 /** What the adapters and the command need from a coach, beyond its public methods. */
@@ -22,6 +23,8 @@ export interface CoachInternals {
   remember(key: string, value: string): void;
   /** Resolves when what was remembered so far has reached the store, or has failed to. */
   remembered(): Promise<void>;
+  /** From now on, `listener` hears of each faulty call that an adapter counts. It replaces any earlier one. */
+  onFaultyCall(listener: (faulty: FaultyCall) => void): void;
   /** Writes the counts now. False when the store would not take them. */
   saved(): Promise<boolean>;
   /** Stores the verdict of `toolcoach probe`, or clears it. Rejects when the store would not take it. */

@@ -1,9 +1,9 @@
 import { startCommand } from "./processes.js";
 
 /** `toolcoach serve` as a process of its own, and a way to talk Chat Completions through it. */
-export async function startGateway(upstream, store, tools, env = {}) {
+export async function startGateway(upstream, store, tools, env = {}, flags = []) {
   const { child, ended, prints } = startCommand(
-    ["serve", "--upstream", upstream, "--port", "0", "--store", store],
+    ["serve", "--upstream", upstream, "--port", "0", "--store", store, ...flags],
     env,
   );
   const [url] = await prints(/http:\/\/127\.0\.0\.1:\d+\/v1/);

@@ -1,14 +1,15 @@
-import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import type { CoachInternals, RequestContext } from "../../conversation/internals.js";
+import type { RequestContext } from "../../conversation/internals.js";
 import { digest } from "../../counters/profile-key.js";
 import { argumentsText } from "../../repair/syntax/exact-json.js";
 import type { Judgement, Runnable, Tool, ToolCall } from "../../repair/types.js";
 import { string } from "../../wire/json.js";
 import { errorLine, INVALID_PARAMS, type Rpc, resultLine } from "./json-rpc.js";
+import type { ConfiguredLessons } from "./lessons.js";
 import { type Caller, callerOf } from "./meta.js";
 import { RawObject } from "./raw-json.js";
 import { annotate, textsOf } from "./results.js";
+import type { Sessions } from "./sessions.js";
 import type { ToolList } from "./tool-list.js";
 
 export interface CallOptions {
@@ -39,12 +40,6 @@ const countUnanswered = ({ session, judgement }: Running) => session.countCall(j
 
 /** Judges `tools/call` requests, and adds notes to their results. */
 export class Calls {
-  /** From the handshake, on protocol versions that have one. */
-  client = "";
-  readonly #coach: CoachInternals;
-  readonly #tools: ToolList;
-  readonly #options: CallOptions;
-  readonly #connection = randomUUID();
   /** By id. One that the server answered with a question waits under `sent`, for the client to send it again. */
   readonly #open = new LRUCache<string, Running>({
     maxSize: OPEN_CALL_BYTES,
@@ -52,11 +47,13 @@ export class Calls {
     dispose: (running, _key, reason) => reason !== "delete" && countUnanswered(running),
   });
 
-  constructor(coach: CoachInternals, tools: ToolList, options: CallOptions) {
-    this.#coach = coach;
-    this.#tools = tools;
-    this.#options = options;
-  }
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly tools: ToolList,
+    private readonly lessons: ConfiguredLessons,
+    private readonly options: CallOptions,
+    private readonly warn: (message: string) => void,
+  ) {}
 
   async start(id: string, { text, params }: Rpc): Promise<Decision> {
     const name = string(params.name);
@@ -67,11 +64,12 @@ export class Calls {
     const call = { name, arguments: rawParams.get("arguments") ?? "{}" };
     const judged = await this.#judge(call, caller);
     if (!judged) {
-      this.#coach.warn("The MCP server did not list its tools, so calls go to it unchecked until it does.");
+      this.warn("The MCP server did not list its tools, so calls go to it unchecked until it does.");
       return {};
     }
 
-    const { session, judgement } = judged;
+    const { session } = judged;
+    const judgement = this.lessons.refuseCopy(judged.judgement, call.arguments);
     const { result } = judgement;
     if (result.outcome === "bounced") {
       const counted = session.countCall(judgement).judgement.result;
@@ -100,7 +98,7 @@ export class Calls {
       return undefined;
     }
 
-    const plain = this.#options.plainResults ?? false;
+    const plain = this.options.plainResults ?? false;
     const isTask = result !== undefined && ("task" in result || result.resultType === "task") && !("content" in result);
     const unseen = !plain && result?.structuredContent !== undefined;
     const counted = session.countCall(judgement, { silent: isTask, unseen });
@@ -120,21 +118,15 @@ export class Calls {
 
   /** A stale list will do to let a call through as it is. To change or refuse one takes a fresh list. */
   async #judge(call: ToolCall, caller: Caller) {
-    const known = this.#tools.knownWith(call.name);
+    const known = this.tools.knownWith(call.name);
     const judged = known && (await this.#judgeBy(known, call, caller));
-    if (judged && (judged.judgement.result.outcome === "clean" || !this.#tools.isStale)) return judged;
-    const fresh = await this.#tools.fetch(caller.handshake);
+    if (judged && (judged.judgement.result.outcome === "clean" || !this.tools.isStale)) return judged;
+    const fresh = await this.tools.fetch(caller.handshake);
     return fresh && this.#judgeBy(fresh, call, caller);
   }
 
   async #judgeBy(tools: Tool[], call: ToolCall, caller: Caller) {
-    const session = await this.#coach.open({
-      model: caller.model || this.#options.model || caller.client || this.client || "unknown",
-      endpoint: "mcp",
-      id: caller.conversation || this.#connection,
-      tools,
-      unruled: true,
-    });
+    const session = await this.sessions.open(tools, caller);
     return { session, judgement: session.toolset.judge(call, { ...session.judgeOptions, wire: true, keepName: true }) };
   }
 }

@@ -31,18 +31,18 @@ function drained(stream: Writable): Promise<unknown> {
 interface Direction {
   readonly source: Readable;
   readonly target: Writable;
-  readonly pass: (line: Buffer) => void;
+  readonly pass: (line: Buffer) => void | Promise<void>;
   readonly reply: Send;
 }
 
 async function relay(internals: CoachInternals, { source, target, pass, reply }: Direction): Promise<void> {
   for await (const line of splitLines(source, LIMITS.bodyBytes)) {
-    if (Buffer.isBuffer(line)) pass(line);
+    if (Buffer.isBuffer(line)) await pass(line);
     else {
       // Whoever waits on the message gets an error in its place.
       internals.warn(TOO_LONG);
       const { id, isResponse } = identify(line);
-      if (id !== undefined && isResponse) pass(Buffer.from(errorLine(id, INTERNAL_ERROR, TOO_LONG)));
+      if (id !== undefined && isResponse) await pass(Buffer.from(errorLine(id, INTERNAL_ERROR, TOO_LONG)));
       else if (id !== undefined) reply(errorLine(id, INVALID_REQUEST, TOO_LONG));
     }
     if (target.writableNeedDrain) await drained(target);

@@ -4,9 +4,11 @@ import type { CoachInternals } from "../../conversation/internals.js";
 import { messageOf } from "../../runtime.js";
 import { type CallOptions, Calls, type Decision } from "./calls.js";
 import { type Packet, type Rpc, readPacket, type Send } from "./json-rpc.js";
+import { ConfiguredLessons } from "./lessons.js";
 import { callerOf } from "./meta.js";
-import { withoutOutputSchemas } from "./results.js";
-import { ToolList } from "./tool-list.js";
+import { editListing } from "./results.js";
+import { Sessions } from "./sessions.js";
+import { ToolList, toolsIn } from "./tool-list.js";
 
 export interface Peers {
   readonly toClient: Send;
@@ -33,11 +35,13 @@ export class McpProxy {
   readonly #peers: Peers;
   readonly #options: CallOptions;
   readonly #tools: ToolList;
+  readonly #sessions: Sessions;
+  readonly #lessons: ConfiguredLessons;
   readonly #calls: Calls;
-  /** The client's open `tools/list` requests, and whether each asks for the first page. */
-  readonly #listings = new LRUCache<string, boolean>({
+  /** The client's open `tools/list` requests. */
+  readonly #listings = new LRUCache<string, Rpc>({
     maxSize: OPEN_LISTING_BYTES,
-    sizeCalculation: (_, id) => id.length + 100,
+    sizeCalculation: ({ text }) => text.length,
   });
   #queue: Promise<void> = Promise.resolve();
 
@@ -46,7 +50,9 @@ export class McpProxy {
     this.#peers = peers;
     this.#options = options;
     this.#tools = new ToolList(internals, peers.toServer);
-    this.#calls = new Calls(internals, this.#tools, options);
+    this.#sessions = new Sessions(internals, options.model);
+    this.#lessons = new ConfiguredLessons(this.#sessions, internals.warn);
+    this.#calls = new Calls(this.#sessions, this.#tools, this.#lessons, options, internals.warn);
   }
 
   fromClient(line: Buffer): void {
@@ -56,17 +62,21 @@ export class McpProxy {
     else this.#queue = this.#queue.then(() => this.#forward(line, packet));
   }
 
-  fromServer(line: Buffer): void {
+  /** The next line must wait for this one. */
+  async fromServer(line: Buffer): Promise<void> {
     if (!this.#internals.enabled) {
       this.#peers.toClient(line);
       return;
     }
     const packet = readPacket(line);
-    const texts = packet.messages.flatMap((message) => {
+    const texts: string[] = [];
+    for (const message of packet.messages) {
       if (message.method === "notifications/tools/list_changed") this.#tools.forget();
-      if (!isResponse(message)) return message.text;
-      return this.#tools.takes(message) ? [] : (this.#edited(message.id, message) ?? message.text);
-    });
+      if (!isResponse(message)) texts.push(message.text);
+      else if (!this.#tools.takes(message)) {
+        texts.push((await this.#edited(message.id, message).catch((error) => this.#passOn(error))) ?? message.text);
+      }
+    }
     passEdited(this.#peers.toClient, line, packet, texts);
   }
 
@@ -96,22 +106,20 @@ export class McpProxy {
   async #decide(message: Rpc): Promise<Decision | undefined> {
     const { id, method, params } = message;
     if (id === undefined) return undefined;
-    if (method === "initialize") this.#calls.client = callerOf(params).client;
-    if (method === "tools/list") this.#listings.set(id, !params.cursor);
+    if (method === "initialize") this.#sessions.client = callerOf(params).client;
+    if (method === "tools/list") this.#listings.set(id, message);
     return method === "tools/call" ? this.#calls.start(id, message) : undefined;
   }
 
-  #edited(id: string, response: Rpc): string | undefined {
-    try {
-      const isFirstPage = this.#listings.get(id);
-      if (isFirstPage === undefined) return this.#calls.finish(id, response);
-      this.#listings.delete(id);
-      if (!response.result) return undefined;
-      this.#tools.learn(response.result, isFirstPage);
-      return this.#options.plainResults ? withoutOutputSchemas(response) : undefined;
-    } catch (error) {
-      return this.#passOn(error);
-    }
+  async #edited(id: string, response: Rpc): Promise<string | undefined> {
+    const params = this.#listings.get(id)?.params;
+    if (!params) return this.#calls.finish(id, response);
+    this.#listings.delete(id);
+    if (!response.result) return undefined;
+    const isFirstPage = !params.cursor;
+    this.#tools.learn(response.result, isFirstPage);
+    const lessons = await this.#lessons.forPage(toolsIn(response.result), callerOf(params), isFirstPage);
+    return editListing(response, lessons, this.#options.plainResults ?? false);
   }
 
   #passOn(error: unknown): undefined {

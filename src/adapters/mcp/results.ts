@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type Fields, soleEntry } from "../../../registry/index.js";
 import { parseNatively } from "../../repair/syntax/native.js";
 import type { Repair } from "../../repair/types.js";
+import { withLessons } from "../../teaching/index.js";
 import { record, records, string } from "../../wire/json.js";
 import type { Rpc } from "./json-rpc.js";
 import { arrayOf, itemsOf, RawObject } from "./raw-json.js";
@@ -51,10 +52,19 @@ export function annotate({ text, result, error }: Rpc, { lines, repairs, plain }
   return message.set("result", edited).toString();
 }
 
-/** A client that knows a tool's output schema rejects a result without `structuredContent`. */
-export function withoutOutputSchemas({ text }: Rpc): string {
+/** A page of tools, with text added to some descriptions. Undefined when it has to go on as it is. */
+export function editListing({ text, result }: Rpc, lessons: ReadonlyMap<string, string>, plain: boolean) {
+  if (!Array.isArray(result?.tools) || (lessons.size === 0 && !plain)) return undefined;
+  const listed = result.tools.map(record);
   const message = new RawObject(text);
   const page = message.child("result");
-  const tools = itemsOf(page.get("tools")).map((tool) => new RawObject(tool).set("outputSchema", undefined).toString());
+  const tools = itemsOf(page.get("tools")).map((item, index) => {
+    const tool = new RawObject(item);
+    const lesson = lessons.get(string(listed[index]?.name));
+    if (lesson) tool.set("description", JSON.stringify(withLessons(string(listed[index]?.description), lesson)));
+    // A client that knows a tool's output schema rejects a result without `structuredContent`.
+    if (plain) tool.set("outputSchema", undefined);
+    return lesson || plain ? tool.toString() : item;
+  });
   return message.set("result", page.set("tools", arrayOf(tools))).toString();
 }

@@ -14,11 +14,15 @@ const ASK_AGAIN_MS = 30_000;
 const SHORTEST_TTL_MS = 5000;
 const MAX_PAGES = 1000;
 
-function toolsIn(page: Fields): Tool[] {
-  return records(page.tools).flatMap(({ name, description, inputSchema }) => {
-    if (typeof name !== "string") return [];
-    return { name, description: string(description), inputSchema: record(inputSchema) };
-  });
+/** Of two tools with one name, the later stands. */
+export function toolsIn(...pages: Fields[]): Tool[] {
+  const tools = pages
+    .flatMap((page) => records(page.tools))
+    .flatMap(({ name, description, inputSchema }) => {
+      if (typeof name !== "string") return [];
+      return { name, description: string(description), inputSchema: record(inputSchema) };
+    });
+  return [...new Map(tools.map((tool) => [tool.name, tool])).values()];
 }
 
 /** The server's tools: overheard when the client lists them, and asked for when it has not. */
@@ -94,7 +98,7 @@ export class ToolList {
     } while (cursor);
     // After a change or another listing meanwhile, these pages serve only the call that asked for them.
     if (changes === this.#changes) for (const page of pages) this.learn(page, page === pages[0]);
-    return pages.flatMap(toolsIn);
+    return toolsIn(...pages);
   }
 
   #ask(params: Fields): Promise<Fields | undefined> {

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { CallOptions } from "../../adapters/mcp/calls.js";
-import { type CoachFlags, withCoachFlags } from "../shared/flags.js";
+import { type CoachFlags, withCoachFlags, withRecordFlag } from "../shared/flags.js";
 
 export function addMcp(program: Command): void {
-  withCoachFlags(program.command("mcp"))
+  withRecordFlag(withCoachFlags(program.command("mcp")))
     .description("run a stdio MCP server behind a proxy that repairs its calls")
     .usage("[options] -- <command...>")
     .argument("<command...>", "the server's command and its arguments")

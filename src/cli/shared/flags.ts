@@ -9,6 +9,7 @@ export interface StoreFlags {
 export interface CoachFlags extends StoreFlags {
   readonly config?: string | undefined;
   readonly modes?: string | undefined;
+  readonly record?: string | undefined;
 }
 
 export function withStoreFlag(command: Command): Command {
@@ -18,6 +19,10 @@ export function withStoreFlag(command: Command): Command {
 
 export function withModesFlag(command: Command): Command {
   return command.option("--modes <file>", "an ES module whose default export is a list of your own modes");
+}
+
+export function withRecordFlag(command: Command): Command {
+  return command.option("--record <file>", "write faulty calls, with their values and tools, for toolcoach replay");
 }
 
 /** Adds `--store`, `--config` and `--modes`. */

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { RelayOptions } from "../../adapters/fetch/relay.js";
-import { type CoachFlags, withCoachFlags } from "./flags.js";
+import { type CoachFlags, withCoachFlags, withRecordFlag } from "./flags.js";
 import { wholeNumber } from "./whole-number.js";
 
 export interface GatewayFlags extends CoachFlags, RelayOptions {
@@ -11,7 +11,7 @@ export interface GatewayFlags extends CoachFlags, RelayOptions {
 /** Adds what `serve` and `run` share. */
 export function withGatewayFlags(command: Command): Command {
   return withCoachFlags(
-    command
+    withRecordFlag(command)
       .requiredOption("--upstream <url>", "the API's base URL, such as http://127.0.0.1:8080/v1")
       .option(
         "--retries <count>",
