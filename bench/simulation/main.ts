@@ -1,9 +1,9 @@
 import { parseArgs } from "node:util";
 import { type Scenario, scenarios } from "./scenarios.js";
-import { CALLS_PER_CONVERSATION } from "./world.js";
+import { lessonScenarios } from "./lesson-scenarios.js";
 
 const { values } = parseArgs({
-  options: { runs: { type: "string", default: "100" }, seed: { type: "string", default: "1" } },
+  options: { runs: { type: "string", default: "100" }, seed: { type: "string", default: "1" }, only: { type: "string", default: "" } },
 });
 const runs = Number(values.runs);
 const firstSeed = Number(values.seed);
@@ -17,10 +17,10 @@ function targetOf({ atLeast, atMost }: Scenario): string {
 }
 
 console.log(
-  `Simulated: ${runs} runs from seed ${firstSeed}, 8% faults, ${CALLS_PER_CONVERSATION} calls a conversation.\n`,
+  `Simulated: ${runs} runs from seed ${firstSeed}.\n`,
 );
 console.log("| Event | Runs | Target |\n| --- | --- | --- |");
-for (const scenario of scenarios) {
+for (const scenario of [...lessonScenarios, ...scenarios].filter(({ name }) => name.includes(values.only))) {
   let happened = 0;
   for (let run = 0; run < runs; run++) {
     if (await scenario.happens(firstSeed + run)) happened++;

@@ -3,7 +3,7 @@ import { createCoach, memoryStore, type Policy } from "toolcoach";
 const MODE = "numberFromString";
 const BASE_PROMPT = "You are an agent.";
 export const DAY_MS = 86_400_000;
-export const CALLS_PER_CONVERSATION = 20;
+const CALLS_PER_CONVERSATION = 20;
 
 const tools = [
   {
@@ -25,7 +25,7 @@ export interface Habit {
 }
 
 /** A Weyl sequence through a 32-bit mixer: enough for a simulation, and the same on every machine. */
-function seeded(seed: number): () => number {
+export function seeded(seed: number): () => number {
   let state = Math.imul(seed + 1, 0x2545f491);
   return () => {
     state = (state + 0x9e3779b9) | 0;

@@ -80,6 +80,8 @@ export interface ModelHealth extends ProfileKey, Outcomes {
     readonly notes: number;
     readonly noteChars: number;
   };
+  /** Every lesson that the model has earned, costliest fault first. */
+  readonly lessons: readonly LessonStatus[];
   /** Modes, tools and shapes come with the most faults first. */
   readonly modes: readonly ModeHealth[];
   readonly tools: readonly ToolHealth[];

@@ -8,10 +8,10 @@ export const SEQUENTIAL_CONFIDENCE = 0.97;
 const PRIOR_EVENTS = 20;
 
 /** Robbins' normal-mixture boundary: the `z` after so many events that keeps an interval valid at every look. */
-export function sequentialZ(events: number): number {
+export function sequentialZ(events: number, confidence = SEQUENTIAL_CONFIDENCE): number {
   const growth = (events + PRIOR_EVENTS) / PRIOR_EVENTS;
   const spread = (events + PRIOR_EVENTS) / Math.max(1, events);
-  return Math.sqrt(spread * Math.log(growth / (1 - SEQUENTIAL_CONFIDENCE) ** 2));
+  return Math.sqrt(spread * Math.log(growth / (1 - confidence) ** 2));
 }
 
 /** Of the first rate over the second. Given all hits, the first's are binomial, so it works when one side has none. */

@@ -77,7 +77,7 @@ function judge(profile: Profile, subject: string, rule: RuleRecord, wordings: nu
     if (holds) return { ...rule, confirmed: arms, looks: rule.looks + 1 };
     return withEvent(onNewTrial(rule), { at: now, event: "judged", verdict: "unmeasured" });
   }
-  const verdict = interimAnalysis(arms);
+  const verdict = interimAnalysis(arms, rule);
   if (verdict === "unmeasured") return rule;
   const judged = withEvent({ ...rule, verdict }, { at: now, event: "judged", verdict });
   if (verdict === "helps") return { ...judged, confirmed: arms, looks: 0 };

@@ -10,12 +10,16 @@ const NEGLIGIBLE: Interval = [0.6, 2];
 const MAX_FAULTS = 500;
 /** `helps` waits until a rise in failures of this much is ruled out, because afterwards the control group is small. */
 const TOLERATED_RISE = 0.05;
+/** Harm needs less evidence than help, and less again from a lesson that has done harm in another form. */
+const HARM_CONFIDENCE = 0.9;
+const REPEATED_HARM_CONFIDENCE = 0.5;
 /** What is left of the holdout once a lesson has proved itself: enough to see that the fault is still there. */
 const PROVEN_HOLDOUT = 0.25;
 /** A proven lesson must show its effect again on each further set of this many conversations. */
 const RECHECK_CONVERSATIONS = 400;
 const ONE_SIDED_95 = 1.645;
 const ONE_SIDED_99 = 2.326;
+const ONE_SIDED_999 = 3.09;
 
 export const TRIAL_CONFIDENCE = SEQUENTIAL_CONFIDENCE;
 
@@ -51,11 +55,15 @@ const faultRatio = (arms: Arms, z = sequentialZ(both(arms, "faults"))) =>
   ratioInterval([arms.shown.faults, arms.shown.chances], [arms.withheld.faults, arms.withheld.chances], z);
 
 /** How much more often anything in the conversation fails when the lesson is shown. */
-const failureRise = (arms: Arms, z = sequentialZ(both(arms, "failures"))) =>
+const failureRise = (arms: Arms, z: number) =>
   differenceInterval([arms.shown.failures, arms.shown.attempts], [arms.withheld.failures, arms.withheld.attempts], z);
 
+/** Whether the trial before this one found harm. */
+const hasHarmed = ({ wording, history }: RuleRecord) =>
+  wording > 0 && history.findLast(({ event }) => event === "judged")?.verdict === "harms";
+
 const introLeft = (profile: Profile, subject: string, rule: RuleRecord) =>
-  Math.max(0, INTRO_CONVERSATIONS - armOf(profile, subject, rule, "intro").conversations);
+  hasHarmed(rule) ? 0 : Math.max(0, INTRO_CONVERSATIONS - armOf(profile, subject, rule, "intro").conversations);
 
 export function trialOf(profile: Profile, subject: string, rule: RuleRecord, running: boolean): Trial {
   const arms = armsOf(profile, subject, rule);
@@ -72,10 +80,11 @@ export function trialOf(profile: Profile, subject: string, rule: RuleRecord, run
 }
 
 /** What a running trial says so far. It may be asked after every conversation. */
-export function interimAnalysis(arms: Arms): Verdict {
+export function interimAnalysis(arms: Arms, rule: RuleRecord): Verdict {
   const [low, high] = faultRatio(arms);
-  if (low > 1 || failureRise(arms)[0] > 0) return "harms";
-  if (high < 1) return failureRise(arms, ONE_SIDED_99)[1] < TOLERATED_RISE ? "helps" : "unmeasured";
+  const z = sequentialZ(both(arms, "failures"), hasHarmed(rule) ? REPEATED_HARM_CONFIDENCE : HARM_CONFIDENCE);
+  if (low > 1 || failureRise(arms, z)[0] > 0) return "harms";
+  if (high < 1) return failureRise(arms, ONE_SIDED_999)[1] < TOLERATED_RISE ? "helps" : "unmeasured";
   const isSettled = both(arms, "faults") >= MAX_FAULTS || (low > NEGLIGIBLE[0] && high < NEGLIGIBLE[1]);
   return isSettled ? "no-effect" : "unmeasured";
 }
