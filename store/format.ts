@@ -26,6 +26,9 @@ export type Total =
   | "retry"
   | "retryInputTokens"
   | "retryOutputTokens"
+  // Delivered replies whose usage the server reported, and their input and output tokens.
+  | "replies"
+  | "replyTokens"
   // Replies with and without signed thinking, by whether the request asked for thinking.
   | "signedAsked"
   | "unsignedAsked"
@@ -61,7 +64,7 @@ export interface Tables {
     cell: "fired" | "chances" | "succeeded" | "failed" | "notes" | "afterNote" | "recurred";
   };
   /** `refused` are the faults of a tool that surely kept a call from running. */
-  modeDay: { key: [day: string, subject: string]; cell: "fired" | "chances" | "refused" };
+  modeDay: { key: [day: string, subject: string]; cell: Tables["mode"]["cell"] | "refused" };
   /** Faults that cost something. `tool` is "" when none could be charged, and `name` is a made-up one that recurs, or "". */
   fault: {
     key: [day: string, tool: string, kind: string, path: string, name: string];
@@ -69,11 +72,13 @@ export interface Tables {
   };
   /** Made-up names by their hash, to tell which recur. */
   name: { key: [hash: string]; cell: "seen" };
+  /** A field, or an offered tool, that a recurring made-up name could have stood for. `tool` is "" for a tool's name. */
+  meant: { key: [tool: string, name: string, meant: string]; cell: "seen" };
   /** Retries by the way of asking again. `refused` are those that the server would not take. */
   retryDay: { key: [day: string, way: string]; cell: "tried" | "recovered" | "refused" };
   /** Calls to unknown tools are in no tool's row. */
   tool: { key: [tool: string]; cell: Outcome | "repairedSucceeded" | "repairedFailed" };
-  toolDay: { key: [day: string, tool: string]; cell: Outcome };
+  toolDay: { key: [day: string, tool: string]; cell: Tables["tool"]["cell"] };
   /** `path` is a JSON Pointer with `*` for indexes and undeclared keys; `cause` is a mode, or a bounce's fault kind. */
   field: { key: [tool: string, path: string, cause: string]; cell: "repaired" | "bounced" };
   /** Bounces. `tool` is "" when unknown, and `summary` is a value-free line such as "/limit: string for integer". */

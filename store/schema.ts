@@ -62,6 +62,8 @@ const LessonRecord = Type.Object({
       result: Type.String(),
     }),
   ),
+  /** The user's own lesson for this tool, which is shown in place of a learnt one. */
+  configured: Type.Optional(Type.Boolean()),
   /** Absent until a conversation has had it. */
   shown: Type.Optional(Type.Boolean()),
 });

@@ -1,9 +1,13 @@
 import { parseArgs } from "node:util";
-import { type Scenario, scenarios } from "./scenarios.js";
 import { lessonScenarios } from "./lesson-scenarios.js";
+import { type Scenario, scenarios } from "./scenarios.js";
 
 const { values } = parseArgs({
-  options: { runs: { type: "string", default: "100" }, seed: { type: "string", default: "1" }, only: { type: "string", default: "" } },
+  options: {
+    runs: { type: "string", default: "100" },
+    seed: { type: "string", default: "1" },
+    only: { type: "string", default: "" },
+  },
 });
 const runs = Number(values.runs);
 const firstSeed = Number(values.seed);
@@ -16,9 +20,7 @@ function targetOf({ atLeast, atMost }: Scenario): string {
   return atMost === undefined ? "none" : `at most ${atMost * 100}%`;
 }
 
-console.log(
-  `Simulated: ${runs} runs from seed ${firstSeed}.\n`,
-);
+console.log(`Simulated: ${runs} runs from seed ${firstSeed}.\n`);
 console.log("| Event | Runs | Target |\n| --- | --- | --- |");
 for (const scenario of [...lessonScenarios, ...scenarios].filter(({ name }) => name.includes(values.only))) {
   let happened = 0;

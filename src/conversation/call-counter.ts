@@ -1,18 +1,11 @@
-import { dayOf, recordOf, revise, rowOf } from "../../store/index.js";
+import { dayOf } from "../../store/index.js";
 import { countFaults, countShape, type Incident, withStorableName } from "../counters/fault-rows.js";
 import type { ProfileCache } from "../counters/profile-cache.js";
 import { subjectOf, Tally } from "../counters/tally.js";
-import { createToolset } from "../repair/toolset.js";
 import type { Judgement, KnownTool } from "../repair/types.js";
-import {
-  type CostlyFault,
-  costlyFaultsIn,
-  isTeachable,
-  type LostTurn,
-  lessonRecordOf,
-  toolLesson,
-} from "../teaching/index.js";
+import { type CostlyFault, costlyFaultsIn, isTeachable, type LostTurn } from "../teaching/index.js";
 import type { Context } from "./context.js";
+import { LessonDrafts } from "./lesson-drafts.js";
 import { areSiblings, type Turn } from "./recovery.js";
 import type { TrialAssignment } from "./trial-assignment.js";
 
@@ -33,6 +26,7 @@ interface OpenIncident extends Incident {
 /** Counts one conversation's calls and faults, for the profile and for the trials that it is in. */
 export class CallCounter {
   readonly #tallies = new Map<KnownTool | undefined, Tally>();
+  readonly #drafts: LessonDrafts;
   #open: OpenIncident[] = [];
 
   constructor(
@@ -40,7 +34,9 @@ export class CallCounter {
     private readonly cache: ProfileCache,
     private readonly trials: TrialAssignment,
     private readonly hasNoted: (tool: KnownTool | undefined, subject: string) => boolean,
-  ) {}
+  ) {
+    this.#drafts = new LessonDrafts(context, cache);
+  }
 
   /** A faultless call's path, which needs no clock. False means that the call needs `count` instead. */
   countClean(tool: KnownTool | undefined): boolean {
@@ -71,7 +67,7 @@ export class CallCounter {
       if (!handed) this.fail();
       if (!handed && tool && own.length > 0) this.#refuse(tool.name, at);
     }
-    if (tool) this.#draftLesson(tool, at);
+    if (tool) this.#drafts.draftLater(tool);
     return overcome;
   }
 
@@ -126,7 +122,7 @@ export class CallCounter {
       this.post();
       countFaults(this.cache, "", incident, -1);
       countFaults(this.cache, tool.name, incident);
-      this.#draftLesson(tool, at);
+      this.#drafts.draftLater(tool);
     }
     return closed.flatMap(({ faults }) => faults);
   }
@@ -140,19 +136,6 @@ export class CallCounter {
 
   #refuse(tool: string, at: number): void {
     this.cache.add("modeDay", [String(dayOf(at)), subjectOf(tool)], { refused: 1 });
-  }
-
-  /** Reports have no schemas, so a lesson that no conversation has had yet is put into words while its tool is at hand. */
-  #draftLesson(tool: KnownTool, now: number): void {
-    const { cache, context } = this;
-    const subject = subjectOf(tool.name);
-    const isEarned = (rowOf(cache.profile, "mode", subject).fired ?? 0) >= context.settings.policy.graduateAfter;
-    if (!isEarned || recordOf(cache.profile, "lesson", subject)?.value.shown) return;
-    const rule = context.reviewRules(cache).find((ranked) => ranked.subject === subject)?.rule;
-    if (!rule) return;
-    const toolset = createToolset([{ name: tool.name, inputSchema: tool.jsonSchema }], context.repairOptions);
-    const lesson = toolLesson({ profile: cache.profile, toolset, now }, tool, rule);
-    cache.revise(revise(cache.profile, "lesson", subject, lessonRecordOf(lesson, { turns: true })));
   }
 
   #tallyOf(tool: KnownTool | undefined, at: number): Tally {

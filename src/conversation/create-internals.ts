@@ -26,7 +26,7 @@ function createRequestContext(
       withLessons(base, state.shown.give(lessons, { turns: false, descriptions: false }, preview).system),
     bindId: (id) => conversations.bind(state, id, caller),
     isIdTaken: (id) => conversations.has(state.cache.key, id, caller),
-    countCall: (judgement, options) => state.count(judgement, options),
+    countCall: (judgement, options) => state.count(toolset, judgement, options),
     recordOutcome: (pending, outcome) => state.recordOutcome(pending, outcome),
     guidance: (outcome, previous) => (settings.notes ? guidanceOn(outcome, previous, settings.failures) : ""),
   };

@@ -80,7 +80,7 @@ export function createConversation<Offered extends Tool>(
   function prepareCounted(call: LabelledCall): RepairResult {
     const judgement = state.shown.refuseCopy(lessons, toolset.judge(call, judgeOptions), call.arguments);
     if (state.countIfRoutine(judgement)) return judgement.result;
-    const counted = state.count(judgement, { turn: call.turn });
+    const counted = state.count(toolset, judgement, { turn: call.turn, sent: call });
     awaitingRun.set(counted.judgement.result, counted);
     return counted.judgement.result;
   }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { DAY_MS, recordOf, revise } from "../../store/index.js";
 import type { ProfileCache } from "../counters/profile-cache.js";
+import { subjectOf } from "../counters/tally.js";
 import type { Judgement } from "../repair/types.js";
 import {
   bouncedAsCopy,
@@ -77,11 +78,19 @@ export class ShownLessons {
     this.isNew = false;
     const ruleChars = charactersIn(teaching);
     this.cache.add("total", [], { ruledConversations: ruleChars > 0 ? 1 : 0, ruleChars });
-    for (const lesson of shown) {
-      if (lesson.subject === undefined || lesson.tool === undefined) continue;
-      const record = { ...lessonRecordOf(lesson, places), shown: true };
-      if (isDeepStrictEqual(record, recordOf(this.cache.profile, "lesson", lesson.subject)?.value)) continue;
-      this.cache.revise(revise(this.cache.profile, "lesson", lesson.subject, record));
+    // Of several configured lessons for one tool the first speaks for all, and examples come first.
+    for (const tool of new Set(shown.flatMap((lesson) => lesson.tool ?? []))) {
+      const lesson = shown.find((each) => each.tool === tool);
+      if (lesson) this.#record(subjectOf(tool), lesson, places);
     }
+  }
+
+  /** Keeps, for reports, what stands in the place of a lesson that a tool has earned. */
+  #record(subject: string, lesson: Lesson, places: Places): void {
+    const { profile } = this.cache;
+    const record = { ...lessonRecordOf(lesson, places), shown: true, ...(!lesson.subject && { configured: true }) };
+    if (!recordOf(profile, "rule", subject) || isDeepStrictEqual(record, recordOf(profile, "lesson", subject)?.value))
+      return;
+    this.cache.revise(revise(profile, "lesson", subject, record));
   }
 }

@@ -1,6 +1,7 @@
+import { countMeanings } from "../counters/fault-rows.js";
 import type { ProfileCache } from "../counters/profile-cache.js";
 import { bounded } from "../counters/profile-key.js";
-import type { Judgement } from "../repair/types.js";
+import type { Judgement, ToolCall, Toolset } from "../repair/types.js";
 import { hasFailed, type Lesson, type LostTurn, type ToolOutcome } from "../teaching/index.js";
 import type { CallTotals, EventSource } from "../telemetry/index.js";
 import { CallCounter } from "./call-counter.js";
@@ -16,6 +17,8 @@ const OVERHEAD_BYTES = 4096;
 
 export interface CountOptions {
   readonly turn?: Turn;
+  /** The call as the model wrote it. */
+  readonly sent?: ToolCall | undefined;
   /** No note could reach the model, so none is spent. */
   readonly silent?: boolean | undefined;
   /** The host may hide the note from the model, so it is given, but not counted as sent. */
@@ -92,9 +95,10 @@ export class ConversationState {
   }
 
   /** Counts any call, and works out what to tell the model. Never throws. */
-  count(judgement: Judgement, options: CountOptions = {}): Counted {
-    const { settings, safely } = this.context;
+  count(toolset: Toolset, judgement: Judgement, options: CountOptions = {}): Counted {
+    const { settings, safely, now } = this.context;
     const counted = settings.enabled ? safely(() => this.#count(judgement, options)) : undefined;
+    if (counted) safely(() => countMeanings(this.cache, toolset, judgement, options.sent?.arguments, now()));
     return counted ?? { judgement, notes: "", tool: judgement.tool?.name ?? "", modes: [], handle: "" };
   }
 

@@ -1,7 +1,7 @@
 import { dayOf, rowOf } from "../../store/index.js";
 import { faultsInWords } from "../health/fault-words.js";
-import type { Bounce, Judgement } from "../repair/types.js";
-import { type CostlyFault, isIdentifier } from "../teaching/index.js";
+import type { Bounce, Judgement, Toolset } from "../repair/types.js";
+import { type CostlyFault, isIdentifier, likelyMeanings } from "../teaching/index.js";
 import type { ProfileCache } from "./profile-cache.js";
 import { bounded, digest } from "./profile-key.js";
 
@@ -18,13 +18,29 @@ export function countShape(cache: ProfileCache, judgement: Judgement, bounce: Bo
   cache.add("shape", [bounce.fingerprint, tool, bounce.reason, summary], cells);
 }
 
+const hashOf = (name: string) => digest(name).slice(0, 8);
+
 /** A made-up name is stored only if it looks like an identifier and recurs. Until then, its hash stands for it. */
 export function withStorableName(cache: ProfileCache, fault: CostlyFault, at: number): CostlyFault {
   if (fault.name === undefined || !isIdentifier(fault.name)) return { ...fault, name: "" };
-  const hash = digest(fault.name).slice(0, 8);
+  const hash = hashOf(fault.name);
   const recurs = rowOf(cache.profile, "name", hash).seen !== undefined;
   cache.add("name", [hash], { seen: 1, at });
   return recurs ? fault : { ...fault, name: "" };
+}
+
+/** Counts what the call's made-up names could have stood for. The call itself must have been counted. */
+export function countMeanings(
+  cache: ProfileCache,
+  toolset: Toolset,
+  judgement: Judgement,
+  sent: unknown,
+  at: number,
+): void {
+  const recurs = (name: string) => isIdentifier(name) && (rowOf(cache.profile, "name", hashOf(name)).seen ?? 0) > 1;
+  for (const { tool, name, meant } of likelyMeanings(toolset, judgement, sent, recurs)) {
+    cache.add("meant", [bounded(tool), name, bounded(meant)], { seen: 1, at });
+  }
 }
 
 /** One call's faults, or a lost turn. */

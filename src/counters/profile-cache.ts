@@ -13,6 +13,7 @@ import {
 } from "../../store/index.js";
 
 const NEW_ROWS_BETWEEN_PRUNINGS = 2000;
+const DAILY: Partial<Record<Table, Table>> = { total: "day", mode: "modeDay", tool: "toolDay" };
 
 /** One model's profile in this process: what the store last said plus what has happened since. */
 export class ProfileCache {
@@ -36,9 +37,15 @@ export class ProfileCache {
     this.delta = emptyProfile(key);
   }
 
-  /** What is added to the total is added to its day too. */
-  add<T extends Table>(table: T, key: Tables[T]["key"], cells: Cells<T>): void {
-    const name = nameOf(table, key);
+  /** What is added to the total, a mode or a tool is added to the day of `at` too. */
+  add<T extends Table>(table: T, key: Tables[T]["key"], cells: Cells<T>, at?: number): void {
+    this.#merge(nameOf(table, key), cells);
+    const daily = DAILY[table];
+    if (daily) this.#merge(nameOf(daily, [String(dayOf(at ?? this.now())), ...key]), { ...cells, at: 0 });
+    this.onChange(this);
+  }
+
+  #merge(name: string, cells: Readonly<Record<string, number | undefined>>): void {
     if (this.delta.rows[name] === undefined) this.#newRows++;
     mergeRow(this.profile, name, cells);
     mergeRow(this.delta, name, cells);
@@ -46,8 +53,6 @@ export class ProfileCache {
       this.#newRows = 0;
       for (const profile of [this.profile, this.delta]) prune(profile, this.now());
     }
-    if (table === "total") this.add<"day">("day", [String(dayOf(cells.at ?? this.now()))], cells);
-    this.onChange(this);
   }
 
   /** Takes in revised records. */

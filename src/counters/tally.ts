@@ -1,4 +1,3 @@
-import { dayOf } from "../../store/index.js";
 import type { Judgement, KnownTool } from "../repair/types.js";
 import { subjectOfTool } from "../teaching/index.js";
 import type { ProfileCache } from "./profile-cache.js";
@@ -58,18 +57,15 @@ export class Tally {
   post(cache: ProfileCache, noted: (subject: string) => boolean): void {
     const { clean, repaired, bounced, at } = this;
     const outcomes = { clean, repaired, bounced };
-    const day = String(dayOf(at));
-    cache.add("total", [], { ...outcomes, at });
+    cache.add("total", [], { ...outcomes, at }, at);
     for (const [subject, chances] of this.chances()) {
       const fired = this.firings.get(subject) ?? 0;
       const afterNote = noted(subject) && { afterNote: chances, recurred: fired };
-      cache.add("mode", [subject], { fired, chances, at: fired > 0 ? at : 0, ...afterNote });
-      cache.add("modeDay", [day, subject], { fired, chances });
+      cache.add("mode", [subject], { fired, chances, at: fired > 0 ? at : 0, ...afterNote }, at);
     }
     if (!this.tool) return;
     const tool = bounded(this.tool.name);
-    cache.add("tool", [tool], { ...outcomes, at });
-    cache.add("toolDay", [day, tool], outcomes);
+    cache.add("tool", [tool], { ...outcomes, at }, at);
     for (const [field, count] of this.fields) {
       const [path, cause, outcome] = JSON.parse(field);
       cache.add("field", [tool, bounded(path), cause], { [outcome]: count, at });

@@ -1,4 +1,5 @@
 import type { Fault } from "../repair/types.js";
+import type { CostlyFault } from "../teaching/index.js";
 import { listed } from "./words.js";
 
 const NAMED_FAULTS = 3;
@@ -6,6 +7,12 @@ const NAMED_FAULTS = 3;
 const PHRASES = new Map([
   ["type", "type mismatch"],
   ["unknown-key", "undeclared key"],
+  ["undeclared-key", "ran with an undeclared key"],
+  ["copied-example", "copied an example"],
+  ["parser-failed", "the server's parser failed"],
+  ["calls-missing", "promised calls missing"],
+  ["call-as-text", "call written as text"],
+  ["tool-choice-ignored", "tool_choice ignored"],
   ["enum", "not an allowed value"],
   ["constraint", "breaks a constraint"],
   ["ambiguous", "more than one reading"],
@@ -19,6 +26,12 @@ const PHRASES = new Map([
 
 /** A kind of fault in plain words. A mode's name stays as it is. */
 export const causeInWords = (kind: string): string => PHRASES.get(kind) ?? kind.replaceAll("-", " ");
+
+/** Such as "/path: missing" or "no such tool: open_file". */
+export function costlyFaultInWords({ kind, path, name }: CostlyFault): string {
+  const place = name ? path.replace(/\/\*$/, "") : path;
+  return [place, causeInWords(kind), name].filter(Boolean).join(": ");
+}
 
 /** Why a call bounced, as one value-free line such as "/limit: string for integer". */
 export function faultsInWords(faults: readonly Fault[]): string {

@@ -45,6 +45,10 @@ function onTool(model: ModelHealth, wanted: string): ModelHealth[] {
       days: tool.days,
       tools: [tool],
       modes: model.modes.filter(({ mode }) => mayHaveFired(mode)),
+      lessons: model.lessons.filter(
+        (lesson) => lesson.tool === tool.tool || (lesson.tool === null && mayHaveFired(lesson.subject)),
+      ),
+      faults: model.faults.filter((fault) => fault.tool === tool.tool),
       unrepaired: model.unrepaired.filter((shape) => shape.tool === tool.tool),
     },
   ];
@@ -55,7 +59,8 @@ function onMode(model: ModelHealth, wanted: string): ModelHealth[] {
   const tools = model.tools
     .map((tool) => ({ ...tool, fields: tool.fields.filter(({ cause }) => cause === wanted) }))
     .filter(({ fields }) => fields.length > 0);
-  return modes.length > 0 ? [{ ...model, modes, tools, unrepaired: [] }] : [];
+  const lessons = model.lessons.filter(({ subject }) => subject === wanted);
+  return modes.length > 0 ? [{ ...model, modes, tools, lessons, faults: [], unrepaired: [] }] : [];
 }
 
 /** Filters after building, since a finding such as a field that many models get wrong needs them all. */

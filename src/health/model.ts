@@ -1,7 +1,8 @@
 import { DAY_MS, type Profile, rowOf, rowsOf, subjectsOf } from "../../store/index.js";
-import { isSilenced, type LessonCatalogue, lessonsOf, probeOf, promptBlock, toolOf } from "../teaching/index.js";
-import { faultsIn, groupBy, heaviestFirst, outcomesOf } from "./counts.js";
-import type { ModeHealth, ModelHealth, ToolHealth, UnrepairedShape } from "./types.js";
+import { isSilenced, type LessonStatus, probeOf, promptBlock, toolOf } from "../teaching/index.js";
+import { faultsIn, groupBy, heaviestFirst, outcomesOf, sumOf } from "./counts.js";
+import { type Counts, costlyFaultsOf, tokensPerRequest, unrepairedOf } from "./faults.js";
+import type { ModeHealth, ModelHealth, RetryHealth, ToolHealth } from "./types.js";
 
 function daily<Cells, Counts>(
   rows: readonly { key: [day: string, ...string[]]; cells: Cells }[] | undefined,
@@ -12,12 +13,9 @@ function daily<Cells, Counts>(
     .sort((a, b) => a.day - b.day);
 }
 
-function modesOf(profile: Profile, lessonCatalogue: LessonCatalogue, now: number): ModeHealth[] {
+function modesOf(profile: Profile, lessons: readonly LessonStatus[]): ModeHealth[] {
   const rules = new Map(
-    lessonsOf(profile, lessonCatalogue, now).map(({ subject, rule, verdict, ...ruleDetail }) => [
-      subject,
-      { rule, verdict, ruleDetail },
-    ]),
+    lessons.map(({ subject, rule, verdict, ...ruleDetail }) => [subject, { rule, verdict, ruleDetail }]),
   );
   const days = groupBy(rowsOf(profile, "modeDay"), ({ key: [, mode] }) => mode);
   const names = new Set([
@@ -59,6 +57,7 @@ function toolsOf(profile: Profile): ToolHealth[] {
         path,
         cause,
         faults: faultsIn(outcomesOf(cells)),
+        lastSeen: cells.at ?? 0,
       })),
       ({ faults }) => faults,
       ({ path, cause }) => `${path} ${cause}`,
@@ -68,28 +67,32 @@ function toolsOf(profile: Profile): ToolHealth[] {
   return heaviestFirst(tools, faultsIn, ({ tool }) => tool);
 }
 
-function unrepairedOf(profile: Profile): UnrepairedShape[] {
-  const shapes = rowsOf(profile, "shape").map(({ key: [fingerprint, tool, reason, summary], cells }) => ({
-    fingerprint,
-    tool,
-    reason,
-    summary,
-    bounced: cells.bounced ?? 0,
-  }));
+function retriesOf(profile: Profile): RetryHealth[] {
+  const retries = [...groupBy(rowsOf(profile, "retryDay"), ({ key: [, way] }) => way)].map(([way, days]) => {
+    const sum = (cell: "tried" | "recovered" | "refused") => sumOf(days, ({ cells }) => cells[cell] ?? 0);
+    return { way, tried: sum("tried"), recovered: sum("recovered"), refused: sum("refused") };
+  });
   return heaviestFirst(
-    shapes,
-    ({ bounced }) => bounced,
-    ({ tool, summary, fingerprint }) => `${tool} ${summary} ${fingerprint}`,
+    retries,
+    ({ tried }) => tried,
+    ({ way }) => way,
   );
 }
 
-export function modelHealth(profile: Profile, lessonCatalogue: LessonCatalogue, now: number): ModelHealth {
+function promptsCutIn(profile: Profile): ModelHealth["promptsCut"] {
+  const count = rowOf(profile, "total").promptTruncated ?? 0;
+  const lastDay = daily(rowsOf(profile, "day"), (cells) => cells).at(-1);
+  return { count, onLastDay: Math.min(count, lastDay?.promptTruncated ?? 0) };
+}
+
+export function modelHealth(counts: Counts, lessons: readonly LessonStatus[]): ModelHealth {
+  const profile = counts.period;
   const { host, endpoint, model } = profile;
   const total = rowOf(profile, "total");
   const { repaired = 0, repairedSucceeded = 0, repairedFailed = 0, retry = 0 } = total;
   const { recovered = 0, unrecovered = 0, escalations = 0, textLeak = 0, textParsed = 0, textParseFailure = 0 } = total;
   const { conversations = 0, ruledConversations = 0, ruleChars = 0, notes = 0, noteChars = 0 } = total;
-  const block = promptBlock(profile, lessonsOf(profile, lessonCatalogue, now));
+  const block = promptBlock(profile, lessons);
   return {
     host,
     endpoint,
@@ -100,13 +103,18 @@ export function modelHealth(profile: Profile, lessonCatalogue: LessonCatalogue, 
     afterRepair: { succeeded: repairedSucceeded, failed: repairedFailed },
     afterBounce: { recovered, unrecovered, escalations },
     extraRequests: retry,
+    extraTokens: { input: total.retryInputTokens ?? 0, output: total.retryOutputTokens ?? 0 },
+    retries: retriesOf(profile),
+    tokensPerRequest: tokensPerRequest(profile) ?? null,
+    promptsCut: promptsCutIn(profile),
     textCalls: { leaked: textLeak, parsed: textParsed, failed: textParseFailure },
     probe: probeOf(profile) ?? null,
     teaching: { block, conversations, ruledConversations, ruleChars, notes, noteChars },
-    lessons: lessonsOf(profile, lessonCatalogue, now),
-    modes: modesOf(profile, lessonCatalogue, now),
+    lessons,
+    faults: costlyFaultsOf(counts),
+    modes: modesOf(profile, lessons),
     tools: toolsOf(profile),
-    unrepaired: unrepairedOf(profile),
+    unrepaired: unrepairedOf(counts),
     days: daily(rowsOf(profile, "day"), outcomesOf),
   };
 }

@@ -10,6 +10,15 @@ export interface Naming {
   command(key: ProfileKey, ...words: string[]): string | null;
 }
 
+export const commandLine = (words: readonly string[]): string | null =>
+  joinArgv(["toolcoach", ...words].map(printable)) ?? null;
+
+/** The flags by which a command reaches a model. Only an origin is recorded, and most servers have their API under /v1. */
+export const serverFlags = ({ endpoint, model }: ProfileKey): string[] => [
+  ...["--upstream", /^https?:/.test(endpoint) ? `${endpoint}/v1` : "URL"],
+  ...["--model", model],
+];
+
 const QUALIFIERS = ["endpoint", "host"] as const;
 
 export function namingOf(keys: readonly ProfileKey[]): Naming {
@@ -27,7 +36,7 @@ export function namingOf(keys: readonly ProfileKey[]): Naming {
     },
     command(key, ...words) {
       const flags = (["model", ...partsOf(key)] as const).flatMap((part) => [`--${part}`, key[part]]);
-      return joinArgv(["toolcoach", ...words, ...flags].map(printable)) ?? null;
+      return commandLine([...words, ...flags]);
     },
   };
 }

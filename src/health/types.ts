@@ -45,7 +45,12 @@ export interface ToolHealth extends Outcomes {
   readonly tool: string;
   readonly afterRepair: Endings;
   /** Where in the arguments the faults were. `cause` is a mode or, for a bounce, the kind of fault. */
-  readonly fields: readonly { readonly path: string; readonly cause: string; readonly faults: number }[];
+  readonly fields: readonly {
+    readonly path: string;
+    readonly cause: string;
+    readonly faults: number;
+    readonly lastSeen: number;
+  }[];
   readonly days: readonly DayHealth[];
 }
 
@@ -57,6 +62,34 @@ export interface UnrepairedShape {
   readonly reason: string;
   readonly summary: string;
   readonly bounced: number;
+  /** So many calls have followed the last of them that its cause must be gone. */
+  readonly cleared: boolean;
+}
+
+/** A fault that costs something: a bounce, a lost turn, or a key that the tool does not declare. */
+export interface CostlyFaultHealth {
+  /** "" for a made-up name or a lost turn that no good call followed. */
+  readonly tool: string;
+  readonly kind: string;
+  readonly path: string;
+  /** The tool or key name that the model made up, from its second use on. Otherwise "". */
+  readonly name: string;
+  /** A guess at the tool or field that the name stood for. */
+  readonly meant: string | null;
+  readonly count: number;
+  readonly requests: number;
+  /** Those requests at the model's mean size. Null when no server reported usage. */
+  readonly tokens: number | null;
+  readonly lastSeen: number;
+  readonly cleared: boolean;
+}
+
+/** What one way of asking again has achieved. `refused` are the retries that the server would not take. */
+export interface RetryHealth {
+  readonly way: string;
+  readonly tried: number;
+  readonly recovered: number;
+  readonly refused: number;
 }
 
 export interface ModelHealth extends ProfileKey, Outcomes {
@@ -66,8 +99,14 @@ export interface ModelHealth extends ProfileKey, Outcomes {
   readonly afterRepair: Endings;
   /** Whether the next try after a bounce could run, and how often a repeated bounce was escalated. */
   readonly afterBounce: { readonly recovered: number; readonly unrecovered: number; readonly escalations: number };
-  /** Requests that an adapter added to give the model a bounce. */
+  /** Requests that an adapter added to ask the model again, and the tokens of the attempts that the host never got. */
   readonly extraRequests: number;
+  readonly extraTokens: { readonly input: number; readonly output: number };
+  readonly retries: readonly RetryHealth[];
+  /** The mean, of input and output. Null when no server reported usage. */
+  readonly tokensPerRequest: number | null;
+  /** Prompts of which the server read only a part: in all, and on the last day of use. */
+  readonly promptsCut: { readonly count: number; readonly onLastDay: number };
   /** `leaked` replies held a call as text while text calls were off. */
   readonly textCalls: { readonly leaked: number; readonly parsed: number; readonly failed: number };
   readonly probe: NonNullable<ReturnType<typeof probeOf>> | null;
@@ -82,6 +121,8 @@ export interface ModelHealth extends ProfileKey, Outcomes {
   };
   /** Every lesson that the model has earned, costliest fault first. */
   readonly lessons: readonly LessonStatus[];
+  /** Costliest first. They are kept for 35 days. */
+  readonly faults: readonly CostlyFaultHealth[];
   /** Modes, tools and shapes come with the most faults first. */
   readonly modes: readonly ModeHealth[];
   readonly tools: readonly ToolHealth[];
@@ -92,6 +133,12 @@ export interface ModelHealth extends ProfileKey, Outcomes {
 export type FindingKind =
   | "fault-jump"
   | "stale-probe"
+  | "prompt-cut"
+  | "made-up-names"
+  | "needs-example"
+  | "lost-turns"
+  | "near-twin"
+  | "text-learnt"
   | "text-leak"
   | "frequent-bounces"
   | "poor-recovery"
@@ -114,10 +161,14 @@ export interface Finding {
   readonly advice: string;
   /** A shell command that carries out the advice. */
   readonly command: string | null;
+  /** The text of a config file that carries it out. */
+  readonly config: string | null;
 }
 
 export interface Health {
   readonly version: 1;
+  /** The start of the days that the counts cover, or null for all since the store began. */
+  readonly since: number | null;
   /** Busiest first. */
   readonly models: readonly ModelHealth[];
   /** Most pressing first. */

@@ -3,7 +3,7 @@ import type { Judgement } from "../repair/types.js";
 import { WINDOW_DAYS } from "./rates.js";
 
 /** A reply that should have held a call, and did not. */
-export const LOST_TURNS = [
+const LOST_TURNS = [
   "parser-failed",
   "calls-missing",
   "empty-reply",
@@ -12,6 +12,8 @@ export const LOST_TURNS = [
   "call-as-text",
 ] as const;
 export type LostTurn = (typeof LOST_TURNS)[number];
+
+export const isLostTurn = (kind: string): kind is LostTurn => LOST_TURNS.some((lost) => lost === kind);
 
 /** A key that the tool does not declare, in a call that ran with it. Where it causes a bounce, it is "unknown-key". */
 const UNDECLARED_KEY = "undeclared-key";

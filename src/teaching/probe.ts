@@ -10,9 +10,10 @@ function failuresOf(profile: Profile): number {
 }
 
 /** The stored verdict of `toolcoach probe`. A stale one still applies, since the alternative is no calls at all. */
-export function probeOf(profile: Profile): (ProbeVerdict & { at: number; stale: boolean }) | undefined {
+export function probeOf(profile: Profile): (ProbeVerdict & { at: number; stale: boolean; learnt?: true }) | undefined {
   const probe = recordOf(profile, "probe")?.value;
-  return probe?.verdict && { ...probe.verdict, at: probe.at, stale: failuresOf(profile) >= STALE_AFTER_FAILURES };
+  const stale = failuresOf(profile) >= STALE_AFTER_FAILURES;
+  return probe?.verdict && { ...probe.verdict, at: probe.at, stale, ...(probe.learnt && { learnt: true }) };
 }
 
 /** The delta after a reply's text calls were parsed, or were not. Only a new probe ends staleness. */

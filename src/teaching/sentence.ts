@@ -3,7 +3,7 @@ import { escapeMarkup } from "../../prompts/neutralise.js";
 import type { Shape } from "../../registry/index.js";
 import type { KnownTool } from "../repair/types.js";
 import { keysOf } from "../schema/references.js";
-import { type CostlyFault, isTeachable, LOST_TURNS } from "./faults.js";
+import { type CostlyFault, isLostTurn, isTeachable } from "./faults.js";
 
 // What to say about a tool's faults, made from the schema that the request offers. It never shows a value to copy.
 
@@ -57,7 +57,7 @@ function onlyFields(root: Shape, keys: readonly string[], admits: Admits): strin
 
 function sentenceOn({ name, strict }: KnownTool, { kind, path }: CostlyFault, admits: Admits): string | undefined {
   if (kind === "unknown-tool") return admits(name) ? render("teaching.exactName", { tool: escapeMarkup(name) }) : "";
-  if (LOST_TURNS.some((lost) => lost === kind)) return render("teaching.realCall");
+  if (isLostTurn(kind)) return render("teaching.realCall");
   if (path === "") return render("teaching.wholeJson", { shape: typeInWords(strict, admits) });
   const keys = keysOf(path);
   if (kind.endsWith("-key") && keys.at(-1) === "*") return onlyFields(strict, keys.slice(0, -1), admits);

@@ -40,6 +40,8 @@ export interface LessonStatus {
   /** Null for a custom mode that is not loaded. */
   readonly text: string | null;
   readonly tokens: number;
+  /** The text is the user's own, which was last shown in place of the learnt lesson. */
+  readonly configured: boolean;
   readonly history: readonly LifeEvent[];
   /** Null for a lesson that was removed before it graduated. */
   readonly trial: Trial | null;
@@ -69,6 +71,7 @@ export function lessonsOf(profile: Profile, lessonCatalogue: LessonCatalogue, no
       form: shown?.form ?? "sentence",
       text,
       tokens: tokensIn(text?.length ?? 0),
+      configured: shown?.configured ?? false,
       history: [...(record?.history ?? []), ...decisions].sort((a, b) => a.at - b.at),
       trial: record ? trialOf(profile, subject, record, live !== undefined && policy.holdout > 0) : null,
     };

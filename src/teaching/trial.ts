@@ -13,6 +13,8 @@ const TOLERATED_RISE = 0.05;
 /** Harm needs less evidence than help, and less again from a lesson that has done harm in another form. */
 const HARM_CONFIDENCE = 0.9;
 const REPEATED_HARM_CONFIDENCE = 0.5;
+/** Even arms decide soonest, and put fewer conversations at risk. */
+const HOLDOUT_AFTER_HARM = 0.5;
 /** What is left of the holdout once a lesson has proved itself: enough to see that the fault is still there. */
 const PROVEN_HOLDOUT = 0.25;
 /** A proven lesson must show its effect again on each further set of this many conversations. */
@@ -117,5 +119,6 @@ export function assignArm(
 ): Arm | undefined {
   if (holdout === 0) return undefined;
   if (introLeft(profile, subject, rule) > 0) return "intro";
-  return draw < holdout * (rule.verdict === "helps" ? PROVEN_HOLDOUT : 1) ? "withheld" : "shown";
+  if (rule.verdict === "helps") return draw < holdout * PROVEN_HOLDOUT ? "withheld" : "shown";
+  return draw < Math.max(holdout, hasHarmed(rule) ? HOLDOUT_AFTER_HARM : 0) ? "withheld" : "shown";
 }

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { internalsOf } from "../../src/coach/create-coach.js";
+import { afterParse } from "../../src/teaching/index.js";
 import { missingPath, quotedBoolean, quotedNumber, tools, valid } from "../coach/helpers.js";
 import { daysAgo, times, workshop } from "./helpers.js";
 
@@ -23,7 +24,7 @@ describe("a jump in a tool's fault rate", () => {
     const shop = workshop();
     await shop.record("m", before, { at: daysAgo(10) });
     await shop.record("m", now);
-    expect(await found(shop, "fault-jump")).toMatchObject(times(expected, { severity: "problem", tool: "read" }));
+    expect(await found(shop, "fault-jump")).toMatchObject(times(expected, { severity: "problem", tool: "scan" }));
   });
 });
 
@@ -32,7 +33,7 @@ describe("a field that many models get wrong", () => {
     const shop = workshop();
     for (const model of ["a", "b", "c"]) await shop.record(model, mixed(2, quotedNumber, 8));
     await shop.record("d", mixed(2, quotedBoolean, 8));
-    const message = "3 of the 4 models that call read get /limit wrong (numberFromString).";
+    const message = "3 of the 4 models that call scan get /limit wrong (numberFromString).";
     expect(await found(shop, "shared-field")).toMatchObject([{ message, advice: expect.stringContaining("schema") }]);
     expect((await shop.run("health", "--model", "b")).stdout).toContain(message);
     expect((await shop.run("health", "--model", "d")).stdout).not.toContain(message);
@@ -66,7 +67,7 @@ describe("a note that the model ignores", () => {
 
 it("reports frequent bounces by their cause, and a model that does not recover", async () => {
   const shop = workshop();
-  await shop.record("m", times(12, { name: "read", arguments: '{"path":"a' }));
+  await shop.record("m", times(12, { name: "scan", arguments: '{"path":"a' }));
   expect(await found(shop, "frequent-bounces")).toMatchObject([{ advice: expect.stringContaining("token limit") }]);
   expect(await found(shop, "poor-recovery")).toMatchObject([
     { message: expect.stringContaining("0 of 11 next tries") },
@@ -103,7 +104,7 @@ it("reports adapters' extra requests, and text leaks until text calls are on", a
   const shop = workshop();
   await shop.seed({ m: { clean: 80, bounced: 20, retry: 20, textLeak: 2 } });
   expect(await found(shop, "extra-requests")).toMatchObject([
-    { message: "m: bounces cost 20 extra requests over 100 calls." },
+    { message: "m: asking again cost 20 extra requests over 100 calls." },
   ]);
   expect(await found(shop, "text-leak")).toMatchObject([{ advice: expect.stringContaining("textCalls") }]);
   await shop.seed({ m: { textParsed: 1 } });
@@ -115,7 +116,7 @@ it("fails a check on a stale probe verdict", async () => {
   await shop.withCoach({}, async (coach) => {
     await internalsOf(coach).setProbe({ model: "m" }, { calls: "protocol", variant: "full" });
     const session = await internalsOf(coach).open({ model: "m", tools });
-    for (let n = 0; n < 3; n++) session.count("textParseFailure");
+    for (let n = 0; n < 3; n++) session.cache.revise(afterParse(session.cache.profile, false));
   });
   expect(await shop.run("health", "--check")).toMatchObject({ code: 2, stdout: expect.stringContaining("is stale") });
 });

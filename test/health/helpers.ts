@@ -42,9 +42,8 @@ export function workshop() {
       const at = Date.now();
       const deltas = Object.entries(totalsByModel).map(([model, totals]) => {
         const delta = emptyProfile({ host: "test", endpoint: "", model });
-        const { clean, repaired, bounced } = totals;
         mergeRow(delta, nameOf("total", []), { ...totals, at });
-        mergeRow(delta, nameOf("day", [String(dayOf(at))]), { clean, repaired, bounced });
+        mergeRow(delta, nameOf("day", [String(dayOf(at))]), totals);
         return delta;
       });
       await fileStore(store).write(batchOf(at, deltas));

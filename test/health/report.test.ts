@@ -22,9 +22,9 @@ describe("toolcoach health", () => {
   it("gives each model's rates, modes, tools, bounces and rules", async () => {
     const { stdout, code } = await (await twoModels()).run("health");
     expect(code).toBe(0);
-    expect(stdout).toContain("2 models, 13 calls: 53.8% clean, 38.5% repaired, 7.7% bounced. 5 round trips saved.");
-    expect(stdout).toMatch(/^gpt-4o +10 +60\.0% +30\.0% +10\.0% +3 +100% +1 +3 days ago$/m);
-    expect(stdout).toMatch(/modes +numberFromString 3\n +tools +read 4\/10\n +bounces +1x read \/path: missing/);
+    expect(stdout).toContain("2 models, 13 calls. 53.8% clean, 38.5% repaired, 7.7% bounced. 5 round trips saved.");
+    expect(stdout).toMatch(/^gpt-4o +10 +60\.0% +30\.0% +10\.0% +100% +1 +3 days ago$/m);
+    expect(stdout).toMatch(/modes +numberFromString 3\n +tools +scan 4\/10\n +costly +1x scan \/path: missing/);
     expect(stdout).toContain("numberFromString: active for 3 days, retires in 27 days");
     expect(stdout).toContain("Modes that never fired:");
   });
@@ -46,7 +46,7 @@ describe("toolcoach health", () => {
     const shop = await twoModels();
     const { stdout } = await shop.run("health", "--model", "gpt-4o");
     expect(stdout).toContain("not enough data: the trial starts after 20 more conversations");
-    expect(stdout).toMatch(new RegExp(`rules add +${(await shop.prompt("gpt-4o")).length} characters`));
+    expect(stdout).toMatch(/\| Send numeric.*\n +form +a sentence, about \d\d tokens/);
   });
 
   it("shows both arms, the interval and the verdict of a trial", async () => {
@@ -54,7 +54,7 @@ describe("toolcoach health", () => {
     await recordStory(shop.store);
     const { stdout } = await shop.run("health", "--model", "learner");
     expect(stdout).toMatch(/verdict +helps\n +shown +\d\.\d% faults .*\n +withheld +33\.3% faults/);
-    expect(stdout).toMatch(/ratio +0\.\d\d times the faults with the rule \(99\.9% interval 0\.\d\d to 0\.\d\d\)/);
+    expect(stdout).toMatch(/ratio +0\.\d\d times the faults with the lesson \(97\.0% interval 0\.\d\d to 0\.\d\d\)/);
   });
 
   it("stays short with 500 models, worst first, and --all leaves none out", async () => {
@@ -121,8 +121,8 @@ describe("filters", () => {
 
   it("keep, for a tool, a mode that repairs the whole call", async () => {
     const shop = workshop();
-    await shop.record("m", [{ name: "read", arguments: "{'path': 'a.txt'}" }]);
-    expect(await modelsOf(shop, "--tool", "read")).toMatchObject([{ modes: [{ mode: "pythonLiteralParse" }] }]);
+    await shop.record("m", [{ name: "scan", arguments: "{'path': 'a.txt'}" }]);
+    expect(await modelsOf(shop, "--tool", "scan")).toMatchObject([{ modes: [{ mode: "pythonLiteralParse" }] }]);
   });
 
   it("name what the store has when nothing matches", async () => {
@@ -183,7 +183,7 @@ describe("--check", () => {
     const { code, stdout, stderr } = await shop.run("health", "--check", "--json");
     expect(code).toBe(2);
     expect(JSON.parse(stdout).models).toHaveLength(1);
-    expect(stderr).toContain("faults on read jumped");
+    expect(stderr).toContain("faults on scan jumped");
   });
 
   it("refuses a filter that matches nothing, and a threshold that is no percentage", async () => {

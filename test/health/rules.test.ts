@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { notesIn, quotedBoolean, quotedNumber, valid } from "../coach/helpers.js";
+import { missingPath, notesIn, quotedBoolean, quotedNumber, setUp, tools, valid } from "../coach/helpers.js";
 import { daysAgo, times, workshop } from "./helpers.js";
 
 async function taught(...models) {
@@ -19,7 +19,7 @@ describe("toolcoach rules", () => {
     expect(block.match(/^- /gm)).toHaveLength(2);
     const { stdout } = await shop.run("rules");
     expect(stdout).toContain(`\n\n${block}\n\n`);
-    expect(stdout).toContain("No rules for flawless.");
+    expect(stdout).toContain("No lessons for flawless.");
     expect(await shown(shop, "show", "--model", "m")).toMatchObject([{ block, rules: times(2, { rule: "active" }) }]);
   });
 
@@ -33,6 +33,18 @@ describe("toolcoach rules", () => {
     expect((await shop.run("rules")).stdout).toContain("numberFromString: removed just now");
     await shop.run("rules", "restore", "numberFromString");
     expect(await shop.prompt("m")).toBe(block);
+  });
+
+  it("shows a tool's lesson word for word, and removes and restores it", async () => {
+    const shop = workshop();
+    await shop.record("m", times(3, missingPath));
+    expect((await shop.run("rules")).stdout).toContain(
+      "| Always include `path` (a JSON string).\n  form      a sentence, about 10 tokens",
+    );
+    await shop.run("rules", "remove", "tool:scan");
+    expect(await shop.prompt("m")).toBe("");
+    await shop.run("rules", "restore", "tool:scan");
+    expect(await shop.prompt("m")).toContain("Always include");
   });
 
   it("restores a rule that retired while no coach was running", async () => {
@@ -69,11 +81,45 @@ describe("toolcoach rules", () => {
 
   it.each([
     [["remove", "numberFromStrng"], 'There is no mode "numberFromStrng"'],
+    [["remove", "tool:scam"], 'No call to the tool "scam"'],
     [["remove"], "Name the mode"],
     [["remove", "numberFromString", "--model", "typo"], "The store has: m."],
     [["delete", "numberFromString"], "show, remove, restore, silence, unsilence"],
   ])("refuses %j", async (words, message) => {
     const shop = await taught("m");
     expect(await shop.run("rules", ...words)).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
+  });
+});
+
+describe("toolcoach rules export", () => {
+  const text = { type: "string" };
+  const object = (properties) => ({ type: "object", properties, required: Object.keys(properties) });
+  const offered = [...tools, { name: "write_file", inputSchema: object({ path: text, content: text }) }];
+
+  it.each([
+    ["as turns", 0, 1],
+    ["as text", 100, 0],
+  ])("gives an empty store the same prompt, for any tools, with an example %s", async (_, successes, turns) => {
+    const shop = workshop();
+    const write = (content) => ({ name: "write_file", arguments: { path: "a", content } });
+    const calls = [
+      ...times(successes, write("b")),
+      ...[write(), quotedNumber, missingPath, quotedBoolean].flatMap((call) => times(3, call)),
+    ];
+    await shop.record("m", calls, { tools: offered });
+    const fresh = setUp(JSON.parse((await shop.run("rules", "export")).stdout));
+    expect((await fresh.open({ tools: offered })).prompt("Base.").examples).toHaveLength(turns);
+    for (const some of [offered, offered.slice(1), offered.slice(2)]) {
+      const promptOf = async (coach) => (await coach.conversation({ model: "m", tools: some })).prompt("Base.");
+      expect(await promptOf(fresh.coach)).toEqual(await shop.withCoach({}, promptOf));
+    }
+  });
+
+  it("leaves out what was removed, and refuses to file two models under one name", async () => {
+    const shop = await taught("a", "b");
+    expect((await shop.run("rules", "export", "--as", "*")).stderr).toContain("2 models would share one section: a, b");
+    await shop.run("rules", "remove", "numberFromString", "--model", "a");
+    expect(Object.keys(JSON.parse((await shop.run("rules", "export")).stdout).models)).toEqual(["b"]);
+    expect(await shop.run("rules", "export", "--model", "a")).toMatchObject({ code: 1, stdout: "" });
   });
 });

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { percentage, withReportFlags } from "../report/flags.js";
+import { percentage, startOfPeriod, withReportFlags } from "../report/flags.js";
 import type { HealthFlags } from "../report/health.js";
 import { wholeNumber } from "../shared/whole-number.js";
 
@@ -7,12 +7,17 @@ import { wholeNumber } from "../shared/whole-number.js";
 const threshold = (flags: string, description: string) => new Option(flags, description).implies({ check: true });
 
 export function addHealth(program: Command): void {
-  withReportFlags(program.command("health").description("report on each model's faults and rules, and what to do"))
+  withReportFlags(program.command("health").description("report on each model's faults and lessons, and what to do"))
+    .option(
+      "--since <when>",
+      "the days to cover: a number, a date or all (default: 7; with --json, all)",
+      startOfPeriod,
+    )
     .option("--tool <name>", "only calls to this tool")
     .option("--mode <name>", "only this mode")
     .option("--seen-within <days>", "only models called in the last so many days", wholeNumber(1, 10_000))
     .option("--all", "leave nothing out, and show every model in detail")
-    .option("--html <file>", "write one self-contained page with trends and each rule's life")
+    .option("--html <file>", "write one self-contained page with trends and each lesson's life")
     .option("--check", "exit with 2 if the last 7 days pass a threshold, faults have jumped or a probe is stale")
     .addOption(threshold("--max-bounce-rate <percent>", "check bounced calls").argParser(percentage).default(5))
     .addOption(

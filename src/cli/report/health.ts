@@ -5,6 +5,7 @@ import { checkHealth, type Thresholds } from "../../health/check.js";
 import { type HealthFilter, narrow } from "../../health/filter.js";
 import { healthPage } from "../../health/html/page.js";
 import type { Health } from "../../health/index.js";
+import { recentSince } from "../../health/period.js";
 import { healthText } from "../../health/text/health.js";
 import { messageOf } from "../../runtime.js";
 import type { ReportFlags } from "./flags.js";
@@ -16,6 +17,8 @@ const CHECK_FAILED = 2;
 
 export interface HealthFlags extends ReportFlags, HealthFilter, Thresholds {
   readonly check?: boolean | undefined;
+  /** The start of a UTC day, or 0 for all. */
+  readonly since?: number | undefined;
   readonly html?: string | undefined;
 }
 
@@ -36,7 +39,9 @@ async function writePage(file: string, page: string): Promise<void> {
 export function reportHealth(flags: HealthFlags, storeWasTyped: boolean): Promise<void> {
   return withRecords(flags, async (records) => {
     const { now, naming, folder, profiles } = records;
-    const health = narrow(healthOf(records), flags, now);
+    // The data holds totals, as `coach.health()` does.
+    const since = flags.since ?? (flags.json ? undefined : recentSince(now));
+    const health = narrow(healthOf(records, since), flags, now);
     const found = health.models.length > 0;
     // A mistyped filter must not pass a check for ever.
     if (flags.check && !found && profiles.length > 0) throw new Error(nothingFound(records));

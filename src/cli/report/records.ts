@@ -36,8 +36,8 @@ export async function withRecords(flags: ReportFlags, use: (records: Records) =>
   }
 }
 
-export function healthOf({ profiles, now, lessonCatalogue, catalogue }: Records): Health {
-  return buildHealth(profiles, { now, lessonCatalogue, modes: catalogue.modes.keys() });
+export function healthOf({ profiles, now, lessonCatalogue, catalogue }: Records, since?: number): Health {
+  return buildHealth(profiles, { now, lessonCatalogue, modes: catalogue.modes.keys(), since });
 }
 
 export const modelsNamed = (profiles: readonly Profile[], { label }: Naming): string =>
@@ -49,7 +49,7 @@ export function nothingFound({ profiles, folder, naming }: Records): string {
   return `No calls have been recorded in ${folder ?? "this Redis store"} yet. To record some:
 
   In your agent       createCoach(), then send tool calls through a conversation's wrap()
-  With no code        toolcoach serve --upstream URL, then point your client at it
+  With no code        toolcoach run --upstream URL -- AGENT
   From a recording    toolcoach replay calls.jsonl --learn
 
 If your agent uses another store, name it with --store or TOOLCOACH_STORE.`;

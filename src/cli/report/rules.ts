@@ -1,6 +1,6 @@
 import { pickModels } from "../../health/filter.js";
 import type { ModelHealth } from "../../health/index.js";
-import { ruledModes } from "../../health/report/rules.js";
+import { lessonsInOrder } from "../../health/report/rules.js";
 import { rulesText, silencedModes } from "../../health/text/rules.js";
 import type { ReportFlags } from "./flags.js";
 import { printJson, terminalOf } from "./print.js";
@@ -8,13 +8,9 @@ import { healthOf, nothingFound, withRecords } from "./records.js";
 
 function rulesData(health: ModelHealth) {
   const { host, endpoint, model, teaching } = health;
-  const rules = ruledModes(health).map(({ mode, rule, verdict, ruleDetail }) => ({
-    mode,
-    rule,
-    verdict,
-    ...ruleDetail,
-  }));
-  return { host, endpoint, model, block: teaching.block, rules, silenced: silencedModes(health) };
+  const lessons = lessonsInOrder(health);
+  const rules = lessons.filter(({ tool }) => tool === null).map(({ subject, ...rule }) => ({ mode: subject, ...rule }));
+  return { host, endpoint, model, block: teaching.block, lessons, rules, silenced: silencedModes(health) };
 }
 
 export function showRules(flags: ReportFlags): Promise<void> {

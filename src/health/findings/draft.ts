@@ -7,6 +7,9 @@ export interface Draft extends Pick<Finding, "kind" | "message" | "advice"> {
   readonly mode?: string;
   /** The words of a `toolcoach` command, without the flags that pick the model. */
   readonly command?: readonly string[];
+  /** The command has its own flags for the model. */
+  readonly namesModel?: true;
+  readonly config?: string;
   /** The calls that it concerns, which orders findings of one kind. */
   readonly weight: number;
 }
@@ -15,6 +18,12 @@ export interface Draft extends Pick<Finding, "kind" | "message" | "advice"> {
 export const SEVERITIES: Record<FindingKind, Finding["severity"]> = {
   "fault-jump": "problem",
   "stale-probe": "problem",
+  "prompt-cut": "advice",
+  "made-up-names": "advice",
+  "needs-example": "advice",
+  "lost-turns": "advice",
+  "near-twin": "advice",
+  "text-learnt": "advice",
   "text-leak": "advice",
   "repairs-fail": "advice",
   "frequent-bounces": "advice",
@@ -28,6 +37,8 @@ export const SEVERITIES: Record<FindingKind, Finding["severity"]> = {
 
 /** Fewer cases than this are an anecdote, whatever their share. */
 export const LEAST_CASES = 5;
+
+export const TOLERABLE_SHARE = 0.05;
 
 /** Whether the true share is above `floor`, with 95% confidence. */
 export function surelyAbove(floor: number, cases: number, trials: number): boolean {

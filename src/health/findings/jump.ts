@@ -40,5 +40,12 @@ function jumpOf({ tool, days }: ToolHealth, now: number): Draft[] {
   ];
 }
 
+/** Bounces whose cause has been fixed no longer count as a jump. */
+function withoutCleared(tool: ToolHealth, { unrepaired }: ModelHealth): ToolHealth {
+  const shapes = unrepaired.filter((shape) => shape.tool === tool.tool);
+  if (shapes.length === 0 || shapes.some(({ cleared }) => !cleared)) return tool;
+  return { ...tool, days: tool.days.map((day) => ({ ...day, clean: day.clean + day.bounced, bounced: 0 })) };
+}
+
 export const jumpFindings = (model: ModelHealth, now: number): Draft[] =>
-  model.tools.flatMap((tool) => jumpOf(tool, now));
+  model.tools.flatMap((tool) => jumpOf(withoutCleared(tool, model), now));

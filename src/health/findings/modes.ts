@@ -2,7 +2,7 @@ import type { ModeHealth, ModelHealth } from "../types.js";
 import { outOf, printable } from "../words.js";
 import { type Draft, surelyAbove } from "./draft.js";
 
-function* findingsOf({ mode, fired, rule, verdict, ruleDetail, notes, afterRepair }: ModeHealth): Iterable<Draft> {
+function* findingsOf({ mode, notes, afterRepair }: ModeHealth): Iterable<Draft> {
   const name = printable(mode);
   const { succeeded, failed } = afterRepair;
   if (surelyAbove(0.5, failed, succeeded + failed)) {
@@ -15,16 +15,6 @@ function* findingsOf({ mode, fired, rule, verdict, ruleDetail, notes, afterRepai
       command: ["health", "--mode", mode],
     };
   }
-  if (rule === "parked") {
-    yield {
-      kind: "rule-parked",
-      mode,
-      weight: fired,
-      message: `the ${name} rule is parked: in its trial it ${verdict === "harms" ? "caused more faults" : "had no effect"}.`,
-      advice: "Repairs go on. To stop the fault, change the schema of the fields where it fires.",
-      command: ["health", "--mode", mode],
-    };
-  }
   if (!notes.silenced && surelyAbove(0.5, notes.recurred, notes.chances)) {
     yield {
       kind: "note-ignored",
@@ -33,16 +23,6 @@ function* findingsOf({ mode, fired, rule, verdict, ruleDetail, notes, afterRepai
       message: `${name} came back in ${outOf(notes.recurred, notes.chances)} calls after its note (observational: no control group).`,
       advice: "The note seems only to cost tokens, so consider silencing it.",
       command: ["rules", "silence", mode],
-    };
-  }
-  if (ruleDetail?.waiting) {
-    yield {
-      kind: "rule-waiting",
-      mode,
-      weight: fired,
-      message: `${name} has earned a rule, but the prompt has no place left for it.`,
-      advice: "Raise policy.maxRules, or remove a rule that matters less.",
-      command: ["rules"],
     };
   }
 }

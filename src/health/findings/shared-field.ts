@@ -14,12 +14,20 @@ const LEAST_FAULT_RATE = 0.05;
 const distinctModels = (uses: readonly { model: ModelHealth }[]) => new Set(uses.map(({ model }) => model.model)).size;
 
 /** Fields that trip many models, which points at the schema and not at them. */
-export function sharedFieldFindings(models: readonly ModelHealth[]): { draft: Draft; models: ModelHealth[] }[] {
+export function sharedFieldFindings(
+  models: readonly ModelHealth[],
+  since: number,
+): { draft: Draft; models: ModelHealth[] }[] {
   const allUses = models.flatMap((model) => model.tools.map((tool) => ({ model, tool })));
   return [...groupBy(allUses, ({ tool }) => tool.tool)].flatMap(([name, uses]) => {
     const callers = distinctModels(uses);
     const trips = uses.flatMap(({ model, tool }) =>
-      [...groupBy(tool.fields, ({ path }) => path)]
+      [
+        ...groupBy(
+          tool.fields.filter(({ lastSeen }) => lastSeen >= since),
+          ({ path }) => path,
+        ),
+      ]
         .filter(
           ([path, fields]) => path !== "" && sumOf(fields, ({ faults }) => faults) >= LEAST_FAULT_RATE * tool.calls,
         )

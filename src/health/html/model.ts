@@ -1,40 +1,55 @@
 import type { LifeEvent } from "../../../store/index.js";
+import type { LessonStatus } from "../../teaching/index.js";
 import { faultsIn, groupBy } from "../counts.js";
 import { modelFacts } from "../report/facts.js";
-import { type RuledMode, ruledModes, standingOf, stateOf, trialFacts, VERDICTS } from "../report/rules.js";
-import { type Column, faultyTools, MODE_COLUMNS, SHAPE_COLUMNS, TOOL_COLUMNS } from "../report/tables.js";
+import { lessonFacts, lessonsInOrder, standingOf, stateOf, VERDICTS } from "../report/rules.js";
+import {
+  type Column,
+  FAULT_COLUMNS,
+  faultyTools,
+  MODE_COLUMNS,
+  SHAPE_COLUMNS,
+  TOOL_COLUMNS,
+} from "../report/tables.js";
 import { dateOf } from "../report/time.js";
-import type { ModelHealth } from "../types.js";
+import type { ModeHealth, ModelHealth } from "../types.js";
 import { counted, outOf, percent } from "../words.js";
 import { dailyChart, faultBars, intervalChart, type Period, periodOf } from "./charts.js";
 import { html, type Markup } from "./markup.js";
-import { factList, folded, LEGEND, table } from "./parts.js";
+import { factList, folded, LEGEND, lines, table } from "./parts.js";
 
 const TOP_ROWS = 8;
-const RULE_CHART = "Calls with this fault, by day";
 
 const eventText = ({ event, verdict }: LifeEvent) => (verdict ? `${event}: ${VERDICTS[verdict]}` : event);
 
-function ruleLife(mode: RuledMode, now: number): Markup {
-  const { history, text, trial } = mode.ruleDetail;
-  const bars = mode.days
+/** A mode's firings, or a tool's bounces. */
+function faultDays({ modes, tools }: ModelHealth, { subject, tool }: LessonStatus): ModeHealth["days"] {
+  if (tool === null) return modes.find(({ mode }) => mode === subject)?.days ?? [];
+  const days = tools.find((each) => each.tool === tool)?.days ?? [];
+  return days.map(({ day, bounced, calls }) => ({ day, fired: bounced, chances: calls }));
+}
+
+function lessonLife(model: ModelHealth, lesson: LessonStatus, now: number): Markup {
+  const { subject, tool, verdict, history, text, trial } = lesson;
+  const title = tool === null ? "Calls with this fault, by day" : "Calls that bounced, by day";
+  const bars = faultDays(model, lesson)
     .filter(({ chances }) => chances > 0)
     .map(({ day, fired, chances }) => ({
       day,
       tip: `${outOf(fired, chances)} calls`,
-      parts: [{ kind: "repaired", share: fired / chances }],
+      parts: [{ kind: tool === null ? "repaired" : "bounced", share: fired / chances }],
     }));
   // Events of one day share a mark, since theirs would overlap.
   const steps = [...groupBy(history, ({ at }) => dateOf(at))];
   const marks = steps.map(([, [{ at }]]) => at);
   const period = periodOf([...marks, ...bars.map(({ day }) => day)], now);
   return html`<article class="rule">
-<h4>${mode.mode} <span class="tag">${stateOf(mode)}</span>${mode.verdict !== "unmeasured" && html` <span class="tag ${mode.verdict}">${VERDICTS[mode.verdict]}</span>`}</h4>
-${text && html`<blockquote>${text}</blockquote>`}
+<h4>${subject} <span class="tag">${stateOf(lesson)}</span>${verdict !== "unmeasured" && html` <span class="tag ${verdict}">${VERDICTS[verdict]}</span>`}</h4>
+${text && html`<blockquote>${lines(text)}</blockquote>`}
 <div class="pair">
-<div><span class="quiet">${RULE_CHART}</span>${dailyChart(RULE_CHART, bars, period, 64, marks)}
+<div><span class="quiet">${title}</span>${dailyChart(title, bars, period, 64, marks)}
 <ol class="life">${steps.map(([date, events]) => html`<li>${events.map(eventText).join(", ")} <time>${date}</time></li>`)}</ol></div>
-<div>${factList([["status", standingOf(mode, now)], ...trialFacts(mode)])}${trial && intervalChart(trial)}</div>
+<div>${factList([["status", standingOf(lesson, now)], ...lessonFacts(lesson)])}${trial && intervalChart(trial)}</div>
 </div></article>`;
 }
 
@@ -49,7 +64,7 @@ export interface Placing {
 }
 
 export function modelSection(model: ModelHealth, { id, label, open }: Placing, period: Period, now: number): Markup {
-  const rules = ruledModes(model);
+  const lessons = lessonsInOrder(model);
   const gist = `${counted(model.calls, "call")}, ${percent(faultsIn(model), model.calls)} with a fault`;
   // The anchor is inside, because a browser opens a folded section to show a link's target.
   return html`<details class="card model"${open && html` open`}>
@@ -58,7 +73,8 @@ export function modelSection(model: ModelHealth, { id, label, open }: Placing, p
 <div><h3>Faults by day ${LEGEND}</h3>${dailyChart("Faults by day", faultBars(model.days), period, 110)}</div>
 <div><h3>Summary</h3>${factList(modelFacts(model, now))}</div>
 </div>
-${rules.length > 0 && html`<h3>Rules</h3>${rules.map((mode) => ruleLife(mode, now))}`}
+${listing("What faults cost", FAULT_COLUMNS, model.faults)}
+${lessons.length > 0 && html`<h3>Lessons</h3>${lessons.map((lesson) => lessonLife(model, lesson, now))}`}
 ${listing("Modes", MODE_COLUMNS, model.modes)}
 ${listing("Tools with faults", TOOL_COLUMNS, faultyTools(model))}
 ${listing("Not repaired", SHAPE_COLUMNS, model.unrepaired)}

@@ -1,6 +1,6 @@
 import { groupBy, totalOf } from "../counts.js";
 import { mostFaultsFirst } from "../filter.js";
-import { hasEndings, type ReportContext, scopeOf, THEN_OK_KEY } from "../report/context.js";
+import { hasEndings, periodInWords, type ReportContext, scopeOf, THEN_OK_KEY } from "../report/context.js";
 import { overallOf } from "../report/facts.js";
 import { modelColumns } from "../report/tables.js";
 import type { DayHealth, Finding, Health, ModelHealth } from "../types.js";
@@ -8,7 +8,7 @@ import { counted, figure, percent } from "../words.js";
 import { dailyChart, faultBars, periodOf, sparkline } from "./charts.js";
 import { html, type Markup } from "./markup.js";
 import { modelSection } from "./model.js";
-import { folded, LEGEND, type MarkupColumn, table } from "./parts.js";
+import { folded, LEGEND, lines, type MarkupColumn, table } from "./parts.js";
 import { STYLE } from "./style.js";
 
 const TOP_FINDINGS = 6;
@@ -16,22 +16,22 @@ const TOP_MODELS = 25;
 const OPEN_MODELS = 3;
 
 function tiles(models: readonly ModelHealth[]): Markup {
-  const { calls, clean, repaired, bounced, roundTripsSaved, activeRules } = overallOf(models);
+  const { calls, clean, repaired, bounced, roundTripsSaved, activeLessons } = overallOf(models);
   const figures = [
     ["calls", figure(calls)],
     ["clean", percent(clean, calls)],
     ["repaired", percent(repaired, calls)],
     ["bounced", percent(bounced, calls)],
     ["round trips saved", figure(roundTripsSaved)],
-    ["active rules", figure(activeRules)],
+    ["active lessons", figure(activeLessons)],
   ];
   return html`<div class="tiles">${figures.map(([label, value]) => html`<div class="card"><b>${value}</b>${label}</div>`)}</div>`;
 }
 
 function findingList(findings: readonly Finding[]): Markup {
   const items = findings.map(
-    ({ severity, message, advice, command }) =>
-      html`<li class="${severity}">${severity === "problem" && html`<span class="tag harms">problem</span> `}${message}<br><span class="quiet">${advice}</span>${command && html`<br><code>${command}</code>`}</li>\n`,
+    ({ severity, message, advice, command, config }) =>
+      html`<li class="${severity}">${severity === "problem" && html`<span class="tag harms">problem</span> `}${message}<br><span class="quiet">${advice}</span>${command && html`<br><code>${command}</code>`}${config && html`<pre>${lines(config)}</pre>`}</li>\n`,
   );
   return html`<ul class="findings">${items}</ul>`;
 }
@@ -66,7 +66,7 @@ function report({ models: unsorted, findings, idleModes }: Health, { naming, now
 <section class="card"><h2>What to do</h2>
 ${findings.length > 0 ? folded(findings, TOP_FINDINGS, findingList) : html`<p>Nothing needs your attention.</p>`}</section>
 ${models.length > 1 && html`<section class="card"><h2>Faults by day, all models ${LEGEND}</h2>${dailyChart("Faults by day, all models", faultBars(days), period, 120)}</section>`}
-<section class="card"><h2>Models</h2>${folded(models, TOP_MODELS, (some) => table(columns, some))}<p class="quiet">Saved: round trips that repairs spared. ${hasEndings(models) && THEN_OK_KEY}</p></section>
+<section class="card"><h2>Models</h2>${folded(models, TOP_MODELS, (some) => table(columns, some))}${hasEndings(models) && html`<p class="quiet">${THEN_OK_KEY}</p>`}</section>
 ${folded(models, TOP_MODELS, (some) => html`${some.map(section)}`)}
 ${idleModes.length > 0 && html`<section class="card"><h2>Modes that never fired</h2><p class="quiet">${idleModes.join(", ")}</p></section>`}`;
 }
@@ -84,7 +84,7 @@ export function healthPage(health: Health, context: ReportContext): string {
 <style>${STYLE}</style>
 </head>
 <body><main>
-<header><h1>toolcoach health</h1><p class="quiet">${counted(health.models.length, "model")}, as of ${written} UTC. ${scopeOf(context.filter)}</p></header>
+<header><h1>toolcoach health</h1><p class="quiet">${periodInWords(health)}: ${counted(health.models.length, "model")}, as of ${written} UTC. ${scopeOf(context.filter)}</p></header>
 ${health.models.length > 0 ? report(health, context) : html`<p class="card">No calls have been recorded yet.</p>`}
 </main></body>
 </html>

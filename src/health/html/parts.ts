@@ -32,3 +32,6 @@ export function folded<Item>(
 }
 
 export const LEGEND = html`<span class="legend"><i class="repaired"></i>repaired <i class="bounced"></i>bounced</span>`;
+
+/** `html` makes a line break a space, as it does any control character. */
+export const lines = (text: string): Markup[] => text.split("\n").map((line) => html`${line}\n`);

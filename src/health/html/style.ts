@@ -19,6 +19,7 @@ header p { margin: 0 0 18px; }
 a { color: var(--repaired); text-decoration: none; }
 a:hover { text-decoration: underline; }
 code { padding: 1px 6px; border-radius: 4px; background: var(--page); font: 12px ui-monospace, monospace; user-select: all; }
+pre { margin: 6px 0 0; padding: 8px 12px; border-radius: 6px; background: var(--page); font: 12px/1.5 ui-monospace, monospace; white-space: pre-wrap; user-select: all; }
 summary { cursor: pointer; }
 .quiet, dt, time, .more > summary { color: var(--quiet); }
 .card { margin-bottom: 12px; padding: 16px 20px; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
@@ -45,7 +46,7 @@ td { border-top: 1px solid var(--line); }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 2px 14px; margin: 0; }
 dd { margin: 0; }
 .rule { margin-top: 8px; padding: 12px 16px; border: 1px solid var(--line); border-radius: 8px; }
-blockquote { margin: 2px 0 10px; color: var(--quiet); font-style: italic; }
+blockquote { margin: 2px 0 10px; color: var(--quiet); font: 12px/1.5 ui-monospace, monospace; white-space: pre-wrap; }
 .life { display: flex; flex-wrap: wrap; gap: 0 16px; margin: 4px 0 0; padding: 0; list-style-position: inside; font-size: 12px; }
 .legend { margin-left: 6px; color: var(--quiet); font-size: 12px; font-weight: 400; white-space: nowrap; }
 .legend i { display: inline-block; width: 9px; height: 9px; margin: 0 4px 0 8px; border-radius: 2px; }

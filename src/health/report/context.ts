@@ -1,6 +1,7 @@
 import type { HealthFilter } from "../filter.js";
 import type { Naming } from "../naming.js";
-import type { ModelHealth } from "../types.js";
+import type { Health, ModelHealth } from "../types.js";
+import { dateOf } from "./time.js";
 
 export interface ReportContext {
   readonly now: number;
@@ -14,6 +15,9 @@ export function scopeOf({ tool, mode }: HealthFilter): string | undefined {
   if (tool !== undefined) return `Calls are those to ${tool}. Figures for modes and rules cover every tool.`;
   return mode === undefined ? undefined : `Only models with ${mode}. Counts of calls cover every mode.`;
 }
+
+export const periodInWords = ({ since }: Health): string =>
+  since === null ? "Since the store began" : `Since ${dateOf(since)}`;
 
 export const THEN_OK_KEY = "Then OK: repaired calls whose tool then succeeded.";
 

@@ -1,25 +1,46 @@
+import { tokensIn } from "../../teaching/index.js";
 import { sumOf, totalOf } from "../counts.js";
-import type { Endings, ModelHealth } from "../types.js";
+import { causeInWords } from "../fault-words.js";
+import type { Endings, ModelHealth, RetryHealth } from "../types.js";
 import { counted, figure, outOf, percent } from "../words.js";
 import { type Fact, isActive, knownFacts } from "./rules.js";
 import { ago } from "./time.js";
 
-/** The usual rule of thumb for English; the model's own tokeniser is not at hand. */
-const CHARS_PER_TOKEN = 4;
-
-const sized = (chars: number) =>
-  `${counted(chars, "character")} (about ${counted(Math.ceil(chars / CHARS_PER_TOKEN), "token")})`;
+const inTokens = (characters: number) => `about ${counted(tokensIn(characters), "token")}`;
 
 export const successRate = ({ succeeded, failed }: Endings): string => percent(succeeded, succeeded + failed);
 
-export function blockSize({ teaching: { block } }: ModelHealth): string {
-  return block ? `${sized(block.length)} in each new conversation's system prompt` : "nothing in the system prompt";
+function teachingCost({ teaching: { ruledConversations, ruleChars, notes, noteChars } }: ModelHealth): string {
+  const parts = [
+    ruledConversations > 0 &&
+      `${inTokens(ruleChars / ruledConversations)} of lessons a request, in ${counted(ruledConversations, "conversation")}`,
+    notes > 0 && `${inTokens(noteChars)} in ${counted(notes, "note")}`,
+  ];
+  return parts.filter(Boolean).join("; ");
 }
 
-function savings({ roundTripsSaved, afterRepair: { succeeded, failed } }: ModelHealth): string {
+function savings({ roundTripsSaved, tokensPerRequest, afterRepair: { succeeded, failed } }: ModelHealth): string {
   const ended = succeeded + failed;
   const ending = ended > 0 ? `${outOf(succeeded, ended)} repaired calls then succeeded` : "no tool result was seen";
-  return `${counted(roundTripsSaved, "round trip")} saved; ${ending}`;
+  const tokens = tokensPerRequest === null ? "" : ` (about ${counted(roundTripsSaved * tokensPerRequest, "token")})`;
+  return `${counted(roundTripsSaved, "round trip")}${tokens}; ${ending}`;
+}
+
+function retryCost({ extraRequests, extraTokens: { input, output } }: ModelHealth): string {
+  const tokens = input + output > 0 ? `, ${figure(input)} input and ${figure(output)} output tokens` : "";
+  return counted(extraRequests, "extra request") + tokens;
+}
+
+function wayInWords({ way, tried, recovered, refused }: RetryHealth): string {
+  const results = [tried > 0 && outOf(recovered, tried), refused > 0 && "refused by the server"];
+  return `${causeInWords(way)} ${results.filter(Boolean).join(", then ")}`;
+}
+
+function probeInWords({ probe }: ModelHealth, now: number): string | undefined {
+  if (!probe) return undefined;
+  const when = `${ago(probe.at, now)}${probe.stale ? ", stale" : ""}`;
+  if (!probe.learnt) return `${probe.calls}, probed ${when}`;
+  return `calls written as text run at once, learnt ${when}; toolcoach probe --reset undoes it`;
 }
 
 function recovery({ afterBounce: { recovered, unrecovered, escalations } }: ModelHealth): string {
@@ -33,20 +54,20 @@ function recovery({ afterBounce: { recovered, unrecovered, escalations } }: Mode
 
 /** What the tables leave out. A fact with nothing to say is absent. */
 export function modelFacts(model: ModelHealth, now: number): Fact[] {
-  const { extraRequests, probe, teaching } = model;
+  const { extraRequests, retries } = model;
   const { leaked, parsed, failed } = model.textCalls;
   return knownFacts([
-    ["repairs", model.repaired > 0 && savings(model)],
+    ["repair saved", model.repaired > 0 && savings(model)],
     ["recovery", recovery(model)],
-    ["requests", extraRequests > 0 && `${figure(extraRequests)} added by adapters to deliver a bounce`],
+    ["retry cost", extraRequests > 0 && retryCost(model)],
+    ["recovered", retries.map(wayInWords).join("; ")],
     [
       "text calls",
       leaked + parsed + failed > 0 &&
         `${figure(parsed)} parsed, ${figure(failed)} unreadable, ${figure(leaked)} leaked while off`,
     ],
-    ["probe", probe && `${probe.calls}, probed ${ago(probe.at, now)}${probe.stale ? ", stale" : ""}`],
-    ["rules add", blockSize(model)],
-    ["notes added", teaching.notes > 0 && `${sized(teaching.noteChars)} in ${counted(teaching.notes, "note")} so far`],
+    ["probe", probeInWords(model, now)],
+    ["teaching cost", teachingCost(model)],
     ["recorded on", [model.host, model.endpoint].filter(Boolean).join(", through ")],
   ]);
 }
@@ -56,6 +77,6 @@ export function overallOf(models: readonly ModelHealth[]) {
   return {
     ...totalOf(models),
     roundTripsSaved: sumOf(models, ({ roundTripsSaved }) => roundTripsSaved),
-    activeRules: sumOf(models, ({ modes }) => modes.filter(isActive).length),
+    activeLessons: sumOf(models, ({ lessons }) => lessons.filter(isActive).length),
   };
 }

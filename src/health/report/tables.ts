@@ -1,8 +1,9 @@
 import { faultsIn } from "../counts.js";
-import type { ModeHealth, ModelHealth, Outcomes, ToolHealth, UnrepairedShape } from "../types.js";
+import { costlyFaultInWords } from "../fault-words.js";
+import type { CostlyFaultHealth, ModeHealth, ModelHealth, Outcomes, ToolHealth, UnrepairedShape } from "../types.js";
 import { figure, listed, outOf, percent } from "../words.js";
 import { successRate } from "./facts.js";
-import { isActive, stateOf } from "./rules.js";
+import { isActive } from "./rules.js";
 import { ago } from "./time.js";
 
 // The tables that the terminal and the page share. Cells hold names as recorded: each renderer escapes them its own way.
@@ -26,9 +27,8 @@ export const modelColumns = (now: number): Column<ModelHealth>[] => [
   CALLS,
   shareColumn("Clean", "clean"),
   ...FAULTS,
-  numeric("Saved", ({ roundTripsSaved }) => figure(roundTripsSaved)),
   THEN_OK,
-  numeric("Rules", ({ modes }) => figure(modes.filter(isActive).length)),
+  numeric("Lessons", ({ lessons }) => figure(lessons.filter(isActive).length)),
   { title: "Last call", cell: ({ lastSeen }) => ago(lastSeen, now) },
 ];
 
@@ -45,9 +45,9 @@ export const MODE_COLUMNS: Column<ModeHealth>[] = [
   numeric("Fired", ({ fired }) => figure(fired)),
   numeric("Rate", ({ fired, chances }) => percent(fired, chances)),
   THEN_OK,
-  { title: "Rule", cell: stateOf },
+  { title: "Rule", cell: ({ rule, ruleDetail }) => (ruleDetail?.waiting ? "waiting" : rule) },
   numeric("Notes", ({ notes }) => (notes.silenced ? "silenced" : notes.sent > 0 ? figure(notes.sent) : "-")),
-  numeric("Recurred (observational)", ({ notes }) => (notes.chances > 0 ? outOf(notes.recurred, notes.chances) : "-")),
+  numeric("Recurred", ({ notes }) => (notes.chances > 0 ? outOf(notes.recurred, notes.chances) : "-")),
 ];
 
 export const faultyTools = ({ tools }: ModelHealth): ToolHealth[] => tools.filter((tool) => faultsIn(tool) > 0);
@@ -58,6 +58,14 @@ export const TOOL_COLUMNS: Column<ToolHealth>[] = [
   ...FAULTS,
   THEN_OK,
   { title: "Fields", cell: ({ fields }) => listed([...new Set(fields.map(({ path }) => path))], 3) || "-" },
+];
+
+export const FAULT_COLUMNS: Column<CostlyFaultHealth>[] = [
+  { title: "Tool", cell: ({ tool }) => tool || "-" },
+  { title: "Costly fault", cell: (fault) => costlyFaultInWords(fault) + (fault.cleared ? " (cleared)" : "") },
+  numeric("Times", ({ count }) => figure(count)),
+  numeric("Requests", ({ requests }) => figure(requests)),
+  numeric("Tokens", ({ tokens }) => (tokens === null ? "-" : figure(tokens))),
 ];
 
 export const SHAPE_COLUMNS: Column<UnrepairedShape>[] = [

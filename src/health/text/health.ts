@@ -1,11 +1,11 @@
 import { faultsIn, groupBy } from "../counts.js";
 import { mostFaultsFirst } from "../filter.js";
-import { hasEndings, type ReportContext, scopeOf, THEN_OK_KEY } from "../report/context.js";
+import { hasEndings, periodInWords, type ReportContext, scopeOf, THEN_OK_KEY } from "../report/context.js";
 import { overallOf } from "../report/facts.js";
 import { modelColumns } from "../report/tables.js";
 import type { Finding, Health, ModelHealth } from "../types.js";
 import { counted, figure, listed, percent } from "../words.js";
-import { clip, indent, narrowed, paint, stacked, type Terminal, tableLines, wrap } from "./layout.js";
+import { clip, indent, narrowed, paint, stacked, type Terminal, tableLines, verbatim, wrap } from "./layout.js";
 import { modelBrief, modelDetail } from "./model.js";
 
 // Without `all`, the report's length does not grow with the store.
@@ -20,11 +20,12 @@ export interface TextContext extends ReportContext {
   readonly all: boolean;
 }
 
-function headline(models: readonly ModelHealth[], { terminal, filter }: TextContext): string[] {
+function headline(health: Health, { terminal, filter }: TextContext): string[] {
+  const { models } = health;
   const { calls, clean, repaired, bounced, roundTripsSaved } = overallOf(models);
   const rates = `${percent(clean, calls)} clean, ${percent(repaired, calls)} repaired, ${percent(bounced, calls)} bounced`;
-  const traffic = `${counted(models.length, "model")}, ${counted(calls, "call")}`;
-  const line = calls > 0 ? `${traffic}: ${rates}. ${counted(roundTripsSaved, "round trip")} saved.` : `${traffic}.`;
+  const traffic = `${periodInWords(health)}: ${counted(models.length, "model")}, ${counted(calls, "call")}`;
+  const line = calls > 0 ? `${traffic}. ${rates}. ${counted(roundTripsSaved, "round trip")} saved.` : `${traffic}.`;
   const scope = scopeOf(filter);
   return [
     ...wrap(line, terminal.width).map((part) => paint(terminal, "bold", part)),
@@ -55,14 +56,15 @@ function mostVaried(findings: readonly Finding[]): Finding[] {
   return findings.filter((finding) => chosen.has(finding));
 }
 
-function findingLines(terminal: Terminal, { severity, message, advice, command }: Finding): string[] {
+function findingLines(terminal: Terminal, { severity, message, advice, command, config }: Finding): string[] {
   const mark = severity === "problem" ? paint(terminal, "red", "!") : paint(terminal, "yellow", "-");
   const { width } = narrowed(terminal);
   const [first, ...rest] = [
     ...wrap(message, width),
     ...wrap(advice, width).map((line) => paint(terminal, "dim", line)),
   ];
-  return [`${mark} ${first}`, ...indent(command ? [...rest, paint(terminal, "cyan", `$ ${command}`)] : rest)];
+  const remedy = [...(command ? [`$ ${command}`] : []), ...(config ? verbatim(config) : [])];
+  return [`${mark} ${first}`, ...indent([...rest, ...remedy.map((line) => paint(terminal, "cyan", line))])];
 }
 
 function toDo({ findings }: Health, { terminal, all }: TextContext): string[] {
@@ -83,7 +85,7 @@ function modelSections(models: readonly ModelHealth[], { terminal, naming, now, 
   ];
   if (all || models.length === 1) return models.map((model) => titled(model, modelDetail(inner, model, now, all)));
   const briefed = models.length > TABLE_ROWS ? models.slice(0, BRIEFS_OF_MANY) : models;
-  const withNews = briefed.filter((model) => faultsIn(model) > 0 || model.modes.length > 0);
+  const withNews = briefed.filter((model) => faultsIn(model) > 0 || model.lessons.length + model.faults.length > 0);
   const briefs = withNews.flatMap((model) => titled(model, modelBrief(inner, model, now)));
   return briefs.length > 0
     ? [[paint(terminal, "dim", "The top of each list. Tools show faulty calls/all calls."), ...briefs]]
@@ -92,7 +94,7 @@ function modelSections(models: readonly ModelHealth[], { terminal, naming, now, 
 
 function footer({ idleModes, models }: Health, { terminal, all }: TextContext): string[] {
   const idle = `Modes that never fired: ${listed(idleModes, all ? idleModes.length : IDLE_MODES)}.`;
-  const hints = `${models.length > 1 ? "--model NAME shows one model in detail, " : ""}--all shows everything, --html FILE draws trends.`;
+  const hints = `${models.length > 1 ? "--model NAME shows one model in detail, " : ""}--since DAYS looks further back, --all shows everything, --html FILE draws trends.`;
   return [idleModes.length > 0 && idle, !all && hints]
     .flatMap((line) => (line ? wrap(line, terminal.width) : []))
     .map((line) => paint(terminal, "dim", line));
@@ -101,7 +103,7 @@ function footer({ idleModes, models }: Health, { terminal, all }: TextContext): 
 export function healthText(health: Health, context: TextContext): string {
   const models = mostFaultsFirst(health.models);
   return stacked([
-    headline(models, context),
+    headline(health, context),
     modelTable(models, context),
     toDo(health, context),
     ...modelSections(models, context),

@@ -3,7 +3,7 @@ import { neutralise } from "../../../prompts/neutralise.js";
 import type { Fact } from "../report/rules.js";
 import { type Column, filledColumns } from "../report/tables.js";
 
-// Recorded names reach a terminal only through `clip` and `wrap`, which neutralise whatever they are given.
+// Recorded names reach a terminal only through `clip`, `wrap` and `verbatim`, which neutralise whatever they are given.
 
 export interface Terminal {
   readonly width: number;
@@ -25,15 +25,27 @@ const widthOf = (text: string) => text.replace(WIDE, "ww").replace(/\p{M}/gu, ""
 
 export const clip = (text: string, width: number): string => neutralise(text, Math.max(width, LEAST_COLUMN));
 
-export function wrap(text: string, width: number): string[] {
+export const wrap = (text: string, width: number): string[] => broken(neutralise(text, LONGEST_PARAGRAPH), width);
+
+function broken(text: string, width: number): string[] {
   const lines: string[] = [];
-  for (const word of neutralise(text, LONGEST_PARAGRAPH).split(" ")) {
+  for (const word of text.split(" ")) {
     const last = lines.at(-1);
     if (last !== undefined && last.length + word.length < width) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(word);
   }
   return lines;
 }
+
+/** Text whose every character matters, such as JSON. Only what a terminal would act on is replaced. */
+export const verbatim = (text: string): string[] =>
+  text.split("\n").map((line) => line.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, " "));
+
+/** The same within the width, behind a bar that sets it apart from the report's own words. */
+export const quoted = (terminal: Terminal, text: string): string[] =>
+  verbatim(text).flatMap((line) =>
+    broken(line, terminal.width - 2).map((part) => `${paint(terminal, "dim", "|")} ${part}`),
+  );
 
 export const indent = (lines: readonly string[], by = GAP): string[] => lines.map((line) => line && by + line);
 

@@ -1,13 +1,22 @@
 import { faultsIn, groupBy } from "../counts.js";
+import { costlyFaultInWords } from "../fault-words.js";
 import { modelFacts } from "../report/facts.js";
-import { type Fact, isActive, knownFacts, ruledModes, standingOf, trialFacts, VERDICTS } from "../report/rules.js";
-import { type Column, faultyTools, MODE_COLUMNS, SHAPE_COLUMNS, TOOL_COLUMNS } from "../report/tables.js";
+import { type Fact, isActive, knownFacts, lessonFacts, lessonsInOrder, standingOf, VERDICTS } from "../report/rules.js";
+import {
+  type Column,
+  FAULT_COLUMNS,
+  faultyTools,
+  MODE_COLUMNS,
+  SHAPE_COLUMNS,
+  TOOL_COLUMNS,
+} from "../report/tables.js";
 import type { ModelHealth } from "../types.js";
 import { figure, listed } from "../words.js";
-import { clip, factLines, indent, narrowed, paint, stacked, type Terminal, tableLines } from "./layout.js";
+import { clip, factLines, indent, narrowed, paint, quoted, stacked, type Terminal, tableLines } from "./layout.js";
 
 const BRIEF_LABELS = 9;
-const DETAIL_LABELS = 13;
+const DETAIL_LABELS = 15;
+const LESSON_LABELS = 10;
 const TOP_ROWS = 8;
 
 /** As many of the first three as fit on one line. */
@@ -21,31 +30,35 @@ export function modelBrief(terminal: Terminal, model: ModelHealth, now: number):
   const width = terminal.width - BRIEF_LABELS;
   const modes = model.modes.filter(({ fired }) => fired > 0).map(({ mode, fired }) => `${mode} ${figure(fired)}`);
   const tools = faultyTools(model).map((tool) => `${tool.tool} ${figure(faultsIn(tool))}/${figure(tool.calls)}`);
-  const shapes = model.unrepaired.map(({ bounced, tool, summary, reason }) =>
-    [`${figure(bounced)}x`, tool, summary || reason].filter(Boolean).join(" "),
+  const costs = model.faults.map((fault) =>
+    [`${figure(fault.count)}x`, fault.tool, costlyFaultInWords(fault)].filter(Boolean).join(" "),
   );
-  const alike = groupBy(ruledModes(model).filter(isActive), (mode) =>
-    mode.verdict === "unmeasured" ? standingOf(mode, now) : `${standingOf(mode, now)}, ${VERDICTS[mode.verdict]}`,
+  const alike = groupBy(model.lessons.filter(isActive), (lesson) =>
+    lesson.verdict === "unmeasured"
+      ? standingOf(lesson, now)
+      : `${standingOf(lesson, now)}, ${VERDICTS[lesson.verdict]}`,
   );
-  const rules = [...alike].map(
-    ([standing, ruled], index): Fact => [
-      index === 0 ? "rules" : "",
-      `${ruled.map(({ mode }) => mode).join(", ")}: ${standing}`,
+  const lessons = [...alike].map(
+    ([standing, same], index): Fact => [
+      index === 0 ? "lessons" : "",
+      `${same.map(({ subject }) => subject).join(", ")}: ${standing}`,
     ],
   );
   const facts = knownFacts([
     ["modes", topOf(modes, width)],
     ["tools", topOf(tools, width)],
-    ["bounces", topOf(shapes, width)],
-    ...(rules.length > 0 ? rules : [["rules", "none"] as const]),
+    ["costly", topOf(costs, width)],
+    ...(lessons.length > 0 ? lessons : [["lessons", "none"] as const]),
   ]);
   return factLines(terminal, facts, BRIEF_LABELS);
 }
 
-export function ruleLines(terminal: Terminal, model: ModelHealth, now: number): string[] {
-  return ruledModes(model).flatMap((mode) => [
-    `${paint(terminal, "cyan", clip(mode.mode, terminal.width))}: ${standingOf(mode, now)}`,
-    ...indent(factLines(narrowed(terminal), trialFacts(mode), DETAIL_LABELS - 2)),
+export function lessonLines(terminal: Terminal, model: ModelHealth, now: number): string[] {
+  const inner = narrowed(terminal);
+  return lessonsInOrder(model).flatMap((lesson) => [
+    `${paint(terminal, "cyan", clip(lesson.subject, terminal.width))}: ${standingOf(lesson, now)}`,
+    ...indent(lesson.text ? quoted(inner, lesson.text) : []),
+    ...indent(factLines(inner, lessonFacts(lesson), LESSON_LABELS)),
   ]);
 }
 
@@ -56,12 +69,13 @@ export function modelDetail(terminal: Terminal, model: ModelHealth, now: number,
     const more = rest > 0 ? [paint(terminal, "dim", `and ${figure(rest)} more (--all shows them)`)] : [];
     return [...tableLines(terminal, columns, shown), ...more];
   }
-  const rules = ruleLines(terminal, model, now);
+  const lessons = lessonLines(terminal, model, now);
   return stacked([
     factLines(terminal, modelFacts(model, now), DETAIL_LABELS),
-    rules.length > 0 ? [paint(terminal, "dim", "Rules"), ...rules] : [],
+    top(FAULT_COLUMNS, model.faults),
+    lessons.length > 0 ? [paint(terminal, "dim", "Lessons"), ...lessons] : [],
     top(MODE_COLUMNS, model.modes),
     top(TOOL_COLUMNS, faultyTools(model)),
-    top(SHAPE_COLUMNS, model.unrepaired),
+    all || model.faults.length === 0 ? top(SHAPE_COLUMNS, model.unrepaired) : [],
   ]);
 }
