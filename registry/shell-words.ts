@@ -9,7 +9,7 @@ const OPERAND = /^--?\w|^\d+$|^\.$|^(?!.*\.(?:sh|exe|bat)$)[\w-][\w/-]*\.[\w./-]
 /** Unquoted text, or quoted text in which a shell would expand nothing. */
 const PIECE = /([\p{L}\p{N}_@%+=:,./-]+)|'([^']*)'|"([^"$`\\!]*)"|([ \t]+)/guy;
 
-const quote = (word: string): string => (SAFE_WORD.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+export const quote = (word: string): string => (SAFE_WORD.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** The POSIX command line that runs this argv, or undefined when the list may be commands or hold shell syntax. */
 export function joinArgv(words: readonly string[]): string | undefined {

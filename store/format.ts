@@ -26,7 +26,7 @@ export type Total =
   | "retry"
   | "retryInputTokens"
   | "retryOutputTokens"
-  // Delivered replies whose usage the server reported, and their input and output tokens.
+  // Replies, delivered or not, whose usage the server reported, and their input and output tokens.
   | "replies"
   | "replyTokens"
   // Replies with and without signed thinking, by whether the request asked for thinking.

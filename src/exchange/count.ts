@@ -69,6 +69,8 @@ export function counted<Result>(
   const calls = callsOf(attempt);
   const recovered = calls.length > 0 ? !calls.some(isBounced) : retry?.way === "empty-reply" && !lostTurnIn(attempt);
   if (retry) cache.add("retryDay", [day, retry.way], { tried: 1, recovered: Number(recovered) });
+  const replyTokens = answer.usage.inputTokens + answer.usage.outputTokens;
+  if (replyTokens > 0) cache.add("total", [], { replies: 1, replyTokens });
   if (!retry && wasTruncated(request, answer)) cache.add("total", [], { promptTruncated: 1 });
 
   const replies = attempt.replies.map((judged) => {
@@ -79,7 +81,8 @@ export function counted<Result>(
     }
     const options = { turn: Symbol(), silent, retried: retry !== undefined };
     const count = (call: JudgedCall) =>
-      call.judgement && context.countCall(call.judgement, { ...options, handed: handsOver && call.canHandOver });
+      call.judgement &&
+      context.countCall(call.judgement, { ...options, sent: call.part, handed: handsOver && call.canHandOver });
     return { ...judged, calls: judged.calls.map((call) => ({ ...call, counted: count(call) })) };
   });
   return { ...attempt, replies };

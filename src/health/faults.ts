@@ -44,16 +44,8 @@ function clearedAmong<Item extends Occurrences>(counts: Counts, items: readonly 
 
 /** The mean of the requests whose size the server reported, or undefined. */
 export function tokensPerRequest(profile: Profile): number | undefined {
-  const {
-    replies = 0,
-    replyTokens = 0,
-    retry = 0,
-    retryInputTokens = 0,
-    retryOutputTokens = 0,
-  } = rowOf(profile, "total");
-  const retryTokens = retryInputTokens + retryOutputTokens;
-  const requests = replies + (retryTokens > 0 ? retry : 0);
-  return requests > 0 ? (replyTokens + retryTokens) / requests : undefined;
+  const { replies, replyTokens = 0 } = rowOf(profile, "total");
+  return replies ? replyTokens / replies : undefined;
 }
 
 /** The one candidate with the most evidence. */

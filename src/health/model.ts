@@ -81,7 +81,9 @@ function retriesOf(profile: Profile): RetryHealth[] {
 
 function promptsCutIn(profile: Profile): ModelHealth["promptsCut"] {
   const count = rowOf(profile, "total").promptTruncated ?? 0;
-  const lastDay = daily(rowsOf(profile, "day"), (cells) => cells).at(-1);
+  const lastDay = daily(rowsOf(profile, "day"), (cells) => cells).findLast(
+    (day) => day.promptTruncated || outcomesOf(day).calls > 0,
+  );
   return { count, onLastDay: Math.min(count, lastDay?.promptTruncated ?? 0) };
 }
 

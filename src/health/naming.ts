@@ -1,4 +1,4 @@
-import { joinArgv } from "../../registry/shell-words.js";
+import { quote } from "../../registry/shell-words.js";
 import type { ProfileKey } from "../../store/index.js";
 import { groupBy } from "./counts.js";
 import { printable } from "./words.js";
@@ -7,11 +7,11 @@ export interface Naming {
   /** The model's name, with its endpoint and host only where another model shares that name. Not escaped. */
   label(key: ProfileKey): string;
   /** A `toolcoach` command line that ends with the flags that pick this model. */
-  command(key: ProfileKey, ...words: string[]): string | null;
+  command(key: ProfileKey, ...words: string[]): string;
 }
 
-export const commandLine = (words: readonly string[]): string | null =>
-  joinArgv(["toolcoach", ...words].map(printable)) ?? null;
+export const commandLine = (words: readonly string[]): string =>
+  ["toolcoach", ...words].map((word) => quote(printable(word))).join(" ");
 
 /** The flags by which a command reaches a model. Only an origin is recorded, and most servers have their API under /v1. */
 export const serverFlags = ({ endpoint, model }: ProfileKey): string[] => [

@@ -70,7 +70,7 @@ it("ranks faults by the requests that they cost, and prices them, the retries, r
     for (let n = 0; n < 5; n++) context.countLostTurn("parser-failed");
     context.cache.add("total", [], {
       replies: 2,
-      replyTokens: 1800,
+      replyTokens: 2000,
       retry: 2,
       retryInputTokens: 2000,
       retryOutputTokens: 200,

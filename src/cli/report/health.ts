@@ -1,5 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import { joinArgv } from "../../../registry/shell-words.js";
+import { quote } from "../../../registry/shell-words.js";
 import { PRIVATE_FILE } from "../../../store/file/make-folder.js";
 import { checkHealth, type Thresholds } from "../../health/check.js";
 import { type HealthFilter, narrow } from "../../health/filter.js";
@@ -24,7 +24,7 @@ export interface HealthFlags extends ReportFlags, HealthFilter, Thresholds {
 
 /** A suggested command must act on the store that the report is about. */
 function aimedAt(folder: string | undefined, health: Health): Health {
-  const flag = joinArgv(["--store", folder ?? "URL"]);
+  const flag = `--store ${quote(folder ?? "URL")}`;
   const findings = health.findings.map((each) => ({ ...each, command: each.command && `${each.command} ${flag}` }));
   return { ...health, findings };
 }
