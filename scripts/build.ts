@@ -31,7 +31,17 @@ const settings = {
   lineLimit: 200,
   metafile: true,
   // Optional peers, and what only the command loads.
-  external: ["redis", "@opentelemetry/api", "commander", "cross-spawn", "jsonc-parser", "hono", "@hono/node-server"],
+  external: [
+    "redis",
+    "@opentelemetry/api",
+    "commander",
+    "cross-spawn",
+    "jsonc-parser",
+    "hono",
+    "@hono/node-server",
+    "prom-client",
+    "https-proxy-agent",
+  ],
 } satisfies BuildOptions;
 
 // Built together, the command's many lazy imports would cut the library into dozens of files, each a cost at import.

@@ -9,8 +9,8 @@ const MODEL_DEFAULTS = {
   maxTokens: 16_384,
 };
 
-/** The source of an extension that adds the gateway as a provider, and moves the user's own for that server to it. */
-export function piExtension(name: string, { url, upstream, models }: Target, apiKey: string): string {
+/** The source of an extension that adds the gateway as a provider, and moves the user's own for its servers to it. */
+export function piExtension(name: string, { url, upstreams, models }: Target, apiKey: string): string {
   const provider = {
     baseUrl: url,
     api: "openai-completions",
@@ -22,14 +22,14 @@ export function piExtension(name: string, { url, upstream, models }: Target, api
       contextWindow,
     })),
   };
-  return `const { name, provider, upstream } = ${JSON.stringify({ name, provider, upstream })};
+  return `const { name, provider, upstreams } = ${JSON.stringify({ name, provider, upstreams })};
 const plain = (url = "") => url.replace("//localhost", "//127.0.0.1").replace(/\\/$/, "");
 
 export default function (pi) {
   pi.registerProvider(name, provider);
   pi.on("session_start", (_event, { modelRegistry }) => {
     for (const model of modelRegistry.getAll()) {
-      if (plain(model.baseUrl) === plain(upstream)) pi.registerProvider(model.provider, { baseUrl: provider.baseUrl });
+      if (upstreams.map(plain).includes(plain(model.baseUrl))) pi.registerProvider(model.provider, { baseUrl: provider.baseUrl });
     }
   });
 }

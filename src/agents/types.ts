@@ -20,8 +20,8 @@ export interface Connection {
   /** The gateway's base URL, which ends in `/v1`. */
   readonly url: string;
   readonly origin: string;
-  /** The base URL of the server behind it. */
-  readonly upstream: string;
+  /** The base URLs of the servers behind it. */
+  readonly upstreams: readonly string[];
   /** The value of `TOOLCOACH_API_KEY`. It must stay out of arguments, which other users can read. */
   readonly key: string | undefined;
 }

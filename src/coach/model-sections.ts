@@ -50,7 +50,7 @@ export function checkSections(sections: Readonly<Record<string, ModelSection>>):
 }
 
 /** `*` stands for any text. Case and a final `:latest` do not count. */
-function matches(pattern: string, model: string): boolean {
+export function matchesModel(pattern: string, model: string): boolean {
   const plain = (name: string) => name.toLowerCase().replace(/:latest$/, "");
   const name = plain(model);
   const [head = "", ...parts] = plain(pattern).split("*");
@@ -80,7 +80,7 @@ export function sectionFor(
   forAll: Pick<ModelSection, "toolOptions" | "textCalls">,
 ): ModelSettings {
   const matching = Object.entries(sections)
-    .filter(([pattern]) => matches(pattern, model))
+    .filter(([pattern]) => matchesModel(pattern, model))
     .sort(([a], [b]) => Number(b.includes("*")) - Number(a.includes("*")))
     .map(([, section]) => section);
   return {

@@ -47,6 +47,8 @@ export function errorResponse(message: string, status: number, api?: Api): Respo
   return Response.json(api?.framing === "ndjson" ? api.errorEvent(error).data : { type: "error", error }, { status });
 }
 
+export const REQUEST_TOO_LARGE = `The request is over ${BODY_LIMIT}.`;
+
 export function requestTooLarge(api?: Api): Response {
-  return errorResponse(`The request is over ${BODY_LIMIT}.`, 413, api);
+  return errorResponse(REQUEST_TOO_LARGE, 413, api);
 }

@@ -16,6 +16,8 @@ const COUNTING_ROUTES = new Set(["count_tokens", "input_tokens"]);
 
 export interface Route {
   readonly api: Api;
+  /** The end of its path, such as "chat/completions". */
+  readonly name: string;
   /** A side route takes the same history, but makes no reply. One that counts tokens should see what a reply would. */
   readonly purpose: "reply" | "count" | "other";
 }
@@ -24,7 +26,9 @@ export interface Route {
 export function routeOf(method: string, url: URL): Route | undefined {
   const [, path = "", side] = MODEL_PATH.exec(url.pathname) ?? [];
   const api = method.toUpperCase() === "POST" ? APIS[path] : undefined;
-  return api && { api, purpose: side === undefined ? "reply" : COUNTING_ROUTES.has(side) ? "count" : "other" };
+  return (
+    api && { api, name: path, purpose: side === undefined ? "reply" : COUNTING_ROUTES.has(side) ? "count" : "other" }
+  );
 }
 
 /** The API of a request that was logged without its URL. */

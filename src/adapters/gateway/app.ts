@@ -1,73 +1,105 @@
 import type { ServerResponse } from "node:http";
+import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono } from "hono";
 import type { CoachInternals } from "../../conversation/internals.js";
 import { LIMITS } from "../../limits.js";
-import { errorResponse, requestTooLarge, UpstreamError } from "../../wire/errors.js";
+import { errorResponse, REQUEST_TOO_LARGE, UpstreamError } from "../../wire/errors.js";
 import { routeOf } from "../../wire/index.js";
 import { readBody } from "../fetch/body.js";
 import { CONVERSATION_HEADER } from "../fetch/caller.js";
-import { type Incoming, type RelayOptions, relay } from "../fetch/relay.js";
+import { type ForwardOptions, forward } from "./forward.js";
 import { createGuard } from "./guard.js";
 import { endToEnd } from "./headers.js";
-import { sendUpstream } from "./send.js";
-import { API_PREFIX, OLLAMA_PREFIX, targetOf } from "./upstream.js";
+import { createMetrics } from "./metrics.js";
+import { Refusal } from "./refusal.js";
+import { type RequestReport, reportOf, type Trace } from "./report.js";
 
-export interface GatewayOptions extends RelayOptions {
-  readonly upstream: URL;
+export interface GatewayOptions extends ForwardOptions {
   /** Names besides loopback's by which clients reach the gateway. */
   readonly ownHosts: readonly string[];
-  readonly timeoutSeconds: number;
+  readonly onReport: (report: RequestReport) => void;
 }
 
 const DROPPED_FROM_REQUESTS = ["host", "origin", "expect"];
 
+async function bodyOf({ incoming }: HttpBindings): Promise<Buffer> {
+  const isTooLarge = Number(incoming.headers["content-length"]) > LIMITS.bodyBytes;
+  const body = isTooLarge ? undefined : await readBody(incoming.iterator({ destroyOnReturn: false }));
+  if (!body) throw new Refusal(REQUEST_TOO_LARGE, 413);
+  return body;
+}
+
+/** Not the response's own events, which a pipelined request lacks until its turn comes. */
+function whenClientLeaves({ incoming: { socket }, outgoing }: HttpBindings): AbortSignal {
+  const left = new AbortController();
+  const onClose = () => left.abort();
+  if (socket.setMaxListeners(0).once("close", onClose).destroyed) onClose();
+  outgoing.once("finish", () => socket.off("close", onClose));
+  return left.signal;
+}
+
 /** A body that breaks off breaks the client's connection too, where Hono would add the error's text to it. */
-async function deliver({ status, headers, body }: Response, outgoing: ServerResponse): Promise<void> {
+function deliver({ status, headers, body }: Response, outgoing: ServerResponse, onBreak: (error: Error) => void): void {
   outgoing.writeHead(status, [...headers].flat()).flushHeaders();
-  await pipeline(body ?? [], outgoing).catch(() => outgoing.destroy());
+  pipeline(body ? Readable.fromWeb(body).on("error", onBreak) : [], outgoing).catch(() => outgoing.destroy());
 }
 
 export function createGateway(internals: CoachInternals, options: GatewayOptions): Hono<{ Bindings: HttpBindings }> {
   const refusalOf = createGuard(options.ownHosts);
+  const metrics = createMetrics();
   const app = new Hono<{ Bindings: HttpBindings }>();
 
-  app.all("*", async ({ req, env: { incoming, outgoing } }) => {
-    const refusal = refusalOf(incoming.headers.host, incoming.headers.origin);
-    if (refusal !== undefined) return errorResponse(refusal, 403);
-    const url = targetOf(options.upstream, new URL(req.url));
-    if (!url) return errorResponse(`The API is served under ${API_PREFIX}, and Ollama's under ${OLLAMA_PREFIX}.`, 404);
+  /** The trace is reported as it stands when the response is over. */
+  function traceOf(outgoing: ServerResponse): Trace {
+    const trace: Trace = {};
+    const began = performance.now();
+    outgoing.once("close", () => {
+      const status = outgoing.headersSent ? outgoing.statusCode : undefined;
+      const report = reportOf(trace, { status, finished: outgoing.writableEnded, ms: performance.now() - began });
+      metrics.observe(report);
+      options.onReport(report);
+    });
+    return trace;
+  }
 
+  // Under any Host: an orchestrator asks by address, and the answer tells a web page nothing.
+  app.get("/healthz", (context) => context.text("ok\n"));
+  app.get("/metrics", ({ req }, next) =>
+    refusalOf(req.header("host"), req.header("origin")) ? next() : metrics.page(),
+  );
+
+  app.all("*", async ({ req, env }) => {
+    const { incoming, outgoing } = env;
     const { method } = req;
+    const url = new URL(req.url);
     const route = routeOf(method, url);
-    if (Number(incoming.headers["content-length"]) > LIMITS.bodyBytes) return requestTooLarge(route?.api);
-    const body = await readBody(incoming.iterator({ destroyOnReturn: false }));
-    if (!body) return requestTooLarge(route?.api);
+    const trace = traceOf(outgoing);
+    if (route?.purpose === "reply") trace.api = route.name;
+    const signal = whenClientLeaves(env);
+    function fail(error: unknown): Refusal {
+      const failure = error instanceof Refusal ? error : UpstreamError.from(error);
+      if (!signal.aborted) trace.error = failure.message;
+      return failure;
+    }
 
-    // Not the response's own events, which a pipelined request lacks until its turn comes.
-    const left = new AbortController();
-    const onClose = () => left.abort();
-    if (incoming.socket.setMaxListeners(0).once("close", onClose).destroyed) onClose();
-    outgoing.once("finish", () => incoming.socket.off("close", onClose));
-
-    const { signal } = left;
-    const timeoutMs = options.timeoutSeconds * 1000;
-    const send: Incoming["send"] = (body, headers, signal) =>
-      sendUpstream(url, { method, headers, body, signal, timeoutMs });
-    const headers = endToEnd(incoming, route ? DROPPED_FROM_REQUESTS : [...DROPPED_FROM_REQUESTS, CONVERSATION_HEADER]);
-    const response = route
-      ? relay(internals, { route, url, headers, body, signal, send }, options)
-      : send(body, headers, signal);
-    void deliver(await response, outgoing);
-    return RESPONSE_ALREADY_SENT;
-  });
-
-  // Hono's own handler would print the error, which may quote a header.
-  app.onError((error) => {
-    const { message, status } = UpstreamError.from(error);
-    return errorResponse(message, status);
+    try {
+      const refusal = refusalOf(incoming.headers.host, incoming.headers.origin);
+      if (refusal !== undefined) throw new Refusal(refusal, 403);
+      const headers = endToEnd(
+        incoming,
+        route ? DROPPED_FROM_REQUESTS : [...DROPPED_FROM_REQUESTS, CONVERSATION_HEADER],
+      );
+      const request = { method, url, route, headers, body: await bodyOf(env), signal };
+      deliver(await forward(internals, request, options, trace), outgoing, fail);
+      return RESPONSE_ALREADY_SENT;
+    } catch (error) {
+      // Hono's own handler would print the error, which may quote a header.
+      const { message, status } = fail(error);
+      return errorResponse(message, status, route?.api);
+    }
   });
   return app;
 }

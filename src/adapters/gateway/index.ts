@@ -4,6 +4,9 @@ import { createGateway, type GatewayOptions } from "./app.js";
 import { listen } from "./listen.js";
 import { API_PREFIX } from "./upstream.js";
 
+export { connectorFor } from "./proxy.js";
+export type { CallReport, RequestReport } from "./report.js";
+export type { Upstream } from "./routing.js";
 export { parseUpstream } from "./upstream.js";
 
 export interface ServeOptions extends GatewayOptions {

@@ -1,11 +1,12 @@
-import { request as httpRequest, type IncomingMessage } from "node:http";
-import { request as httpsRequest } from "node:https";
+import type { IncomingMessage } from "node:http";
 import { pipeline, type Readable } from "node:stream";
 import { constants, createGunzip } from "node:zlib";
 import { UpstreamError } from "../../wire/errors.js";
 import { endToEnd } from "./headers.js";
+import type { StartRequest } from "./proxy.js";
 
 export interface UpstreamRequest {
+  readonly start: StartRequest;
   readonly method: string;
   readonly headers: Headers;
   readonly body: string | Buffer;
@@ -45,13 +46,18 @@ function responseOf(message: IncomingMessage, timeoutMs: number): Response {
 
 /** Unlike `fetch`, Node's own client can wait over five minutes for a slow model, adds no headers and follows no redirect. */
 export async function sendUpstream(url: URL, outgoing: UpstreamRequest): Promise<Response> {
-  const { method, body, signal, timeoutMs } = outgoing;
+  const { start, method, body, signal, timeoutMs } = outgoing;
   const headers = { ...Object.fromEntries(outgoing.headers), "accept-encoding": "gzip" };
-  const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, { method, headers, signal });
+  const request = start(url, { method, headers, signal });
   if (body.length > 0) request.setHeader("content-length", Buffer.byteLength(body));
-  const timer = setTimeout(() => request.destroy(UpstreamError.silent()), timeoutMs);
+  let timer: NodeJS.Timeout | undefined;
   try {
     const message = await new Promise<IncomingMessage>((resolve, reject) => {
+      timer = setTimeout(() => {
+        // A request that still waits for a proxy's tunnel has no socket, and so would report nothing.
+        reject(UpstreamError.silent());
+        request.destroy();
+      }, timeoutMs);
       // An answer that switches protocols ends the request with no error.
       const onClose = () => reject(new UpstreamError("The upstream server gave no HTTP answer."));
       request.on("response", resolve).on("error", reject).on("close", onClose).end(body);

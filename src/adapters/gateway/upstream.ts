@@ -2,13 +2,13 @@ export const API_PREFIX = "/v1";
 export const OLLAMA_PREFIX = "/api";
 
 /** The API's base URL, which `/v1` on the gateway stands for. */
-export function parseUpstream(text: string): URL {
+export function parseUpstream(text: string, setting = "--upstream"): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol !== "http:" && url?.protocol !== "https:") {
-    throw new Error("--upstream must be an http or https URL, such as http://127.0.0.1:8080/v1.");
+    throw new Error(`${setting} must be an http or https URL, such as http://127.0.0.1:8080/v1.`);
   }
   if (url.username !== "" || url.password !== "") {
-    throw new Error("--upstream cannot hold a user name or password. Credentials belong in the Authorization header.");
+    throw new Error(`${setting} cannot hold a user name or password. Credentials belong in the Authorization header.`);
   }
   url.pathname = url.pathname.replace(/(?:\/chat\/completions)?\/*$/, "") || API_PREFIX;
   return url;

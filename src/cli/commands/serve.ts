@@ -10,10 +10,15 @@ interface ServeFlags extends GatewayFlags {
 }
 
 async function serve({ port, bind, allowHost = [], ...flags }: ServeFlags): Promise<void> {
-  const { openGateway } = await import("../shared/open-gateway.js");
-  const gateway = await openGateway(flags, { port, bind, ownHosts: [bind, ...allowHost] });
+  const [{ openGateway }, { requestLog }] = await Promise.all([
+    import("../shared/open-gateway.js"),
+    import("../serve/log.js"),
+  ]);
+  const onReport = requestLog(process.stdout);
+  const gateway = await openGateway(flags, { port, bind, ownHosts: [bind, ...allowHost], onReport });
   onShutdown(gateway.close);
-  console.log(`Serving ${gateway.url} for ${gateway.upstream.origin}`);
+  const origins = new Set(gateway.upstreams.map(({ origin }) => origin));
+  console.log(`Serving ${gateway.url} for ${[...origins].join(", ")}`);
 }
 
 export function addServe(program: Command): void {

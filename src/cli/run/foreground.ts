@@ -1,7 +1,7 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { isatty } from "node:tty";
+import spawn from "cross-spawn";
 import { hasCode } from "../../../store/file/error-code.js";
 import type { Launch } from "../../agents/index.js";
 

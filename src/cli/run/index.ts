@@ -8,7 +8,7 @@ import { type OpenGateway, openGateway } from "../shared/open-gateway.js";
 import { printWarning } from "../shared/open-store.js";
 import { runInForeground } from "./foreground.js";
 import { chooseModels } from "./models.js";
-import { watchRun } from "./summary.js";
+import { RunSummary } from "./summary.js";
 
 export interface RunFlags extends GatewayFlags {
   readonly model?: string;
@@ -16,13 +16,21 @@ export interface RunFlags extends GatewayFlags {
 
 const LOOPBACK = { bind: "127.0.0.1", port: 0, ownHosts: [] };
 
+/** Many programs would send even a request for loopback to a proxy. */
+function pastProxy(env: NodeJS.ProcessEnv): Launch["env"] {
+  const exempt = env.no_proxy || env.NO_PROXY;
+  if (exempt === "*" || !Object.keys(env).some((name) => /^(?:https?|all)_proxy$/i.test(name))) return {};
+  const withGateway = (list = "") => [list, LOOPBACK.bind].filter(Boolean).join(",");
+  return { no_proxy: withGateway(exempt), NO_PROXY: withGateway(env.NO_PROXY || exempt) };
+}
+
 async function launchOf(argv: string[], flags: RunFlags, gateway: OpenGateway, folder: string): Promise<Launch> {
   const [command = "", ...args] = argv;
   const { env } = process;
   const connection = {
     url: gateway.url,
     origin: new URL(gateway.url).origin,
-    upstream: gateway.upstream.href,
+    upstreams: gateway.upstreams.map(String),
     key: env.TOOLCOACH_API_KEY || undefined,
   };
   const agent = agentRunBy(command);
@@ -42,18 +50,26 @@ async function launchOf(argv: string[], flags: RunFlags, gateway: OpenGateway, f
 export async function runThroughGateway(argv: string[], flags: RunFlags): Promise<number> {
   const [command = "", ...args] = argv;
   const warnings = new Set<string>();
-  const gateway = await openGateway(flags, LOOPBACK, { onWarning: (message) => warnings.add(message) });
-  const summary = watchRun(internalsOf(gateway.coach).telemetry);
+  const summary = new RunSummary();
+  const gateway = await openGateway(
+    flags,
+    { ...LOOPBACK, onReport: (report) => summary.addRequest(report) },
+    { onWarning: (message) => warnings.add(message) },
+  );
+  internalsOf(gateway.coach).telemetry.watch((event) => summary.addEvent(event));
   const folder = mkdtempSync(join(tmpdir(), "toolcoach-run-"));
   let code: number;
   try {
     const launch = await launchOf(argv, flags, gateway, folder);
-    code = await runInForeground(command, [...(launch.args ?? []), ...args], launch.env);
+    code = await runInForeground(command, [...(launch.args ?? []), ...args], {
+      ...pastProxy(process.env),
+      ...launch.env,
+    });
   } finally {
     rmSync(folder, { recursive: true, force: true });
     await gateway.close();
     for (const warning of warnings) printWarning(warning);
   }
-  console.error(summary().join("\n"));
+  console.error(String(summary));
   return code;
 }

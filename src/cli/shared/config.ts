@@ -7,6 +7,7 @@ import { type CoachOptions, settingsOf } from "../../coach/options.js";
 import { TEXT_CALL_MODES } from "../../conversation/context.js";
 import { messageOf } from "../../runtime.js";
 import { completePolicy } from "../../teaching/index.js";
+import { GatewayConfig } from "./gateway-config.js";
 import { parseJsonWithComments } from "./json-with-comments.js";
 
 const MAX_BYTES = 1024 * 1024;
@@ -83,12 +84,14 @@ export const Config = settings({
   notes: Switch,
   rules: Switch,
   eventLog: Type.Union([Switch, Text], { description: "a file's path, or false" }),
+  gateway: GatewayConfig,
   $schema: Text,
 });
 
 function explain({ type, path, schema }: ValueError): string {
   const field = path === "" ? "The file" : neutralise(path.slice(1).replaceAll("/", "."), 200);
-  if (path === "/store" || path === "/modes") return `${field} is set with --${field}, not in this file.`;
+  const [, flag] = /^(?:\/gateway)?\/(store|modes)$/.exec(path) ?? [];
+  if (flag) return `${flag} is set with --${flag} or TOOLCOACH_${flag.toUpperCase()}, not in this file.`;
   if (type === ValueErrorType.ObjectRequiredProperty) return `${field} is missing.`;
   if (type === ValueErrorType.ObjectAdditionalProperties) {
     return `${field} is not a setting. Use ${Object.keys(schema.properties).join(", ")}.`;
@@ -101,7 +104,10 @@ async function readText(file: string): Promise<string> {
   return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
 }
 
-function optionsFrom({ failures, eventLog, $schema: _, ...rest }: Static<typeof Config>, file: string): CoachOptions {
+function optionsFrom(
+  { failures, eventLog, $schema, gateway, ...rest }: Static<typeof Config>,
+  file: string,
+): CoachOptions {
   const options = {
     ...rest,
     failures: failures?.map(({ pattern, guidance }) => ({ pattern: new RegExp(pattern, "i"), guidance })),
@@ -112,14 +118,19 @@ function optionsFrom({ failures, eventLog, $schema: _, ...rest }: Static<typeof 
   return options;
 }
 
-/** Reads the file of `--config`. Throws an error that names the file and the field. */
-export async function readConfig(file: string): Promise<CoachOptions> {
+/** Throws an error that names the file and the field. */
+async function read<Part>(file: string, partOf: (config: Static<typeof Config>) => Part): Promise<Part> {
   try {
     const config = parseJsonWithComments(await readText(file));
     const problem = Errors(Config, config).First();
     if (problem) throw new Error(explain(problem));
-    return optionsFrom(config as Static<typeof Config>, file);
+    return partOf(config as Static<typeof Config>);
   } catch (error) {
     throw new Error(`Cannot use the config file ${file}: ${neutralise(messageOf(error), 400)}`);
   }
 }
+
+/** The coach's options in the file of `--config`. */
+export const readConfig = (file: string): Promise<CoachOptions> => read(file, (config) => optionsFrom(config, file));
+
+export const readGatewayConfig = (file: string): Promise<GatewayConfig> => read(file, ({ gateway = {} }) => gateway);

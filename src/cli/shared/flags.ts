@@ -18,7 +18,8 @@ export function withStoreFlag(command: Command): Command {
 }
 
 export function withModesFlag(command: Command): Command {
-  return command.option("--modes <file>", "an ES module whose default export is a list of your own modes");
+  const description = "an ES module whose default export is a list of your own modes";
+  return command.addOption(new Option("--modes <file>", description).env("TOOLCOACH_MODES"));
 }
 
 export function withRecordFlag(command: Command): Command {
@@ -27,5 +28,6 @@ export function withRecordFlag(command: Command): Command {
 
 /** Adds `--store`, `--config` and `--modes`. */
 export function withCoachFlags(command: Command): Command {
-  return withModesFlag(withStoreFlag(command).option("--config <file>", "a JSON file of coach options"));
+  const config = new Option("--config <file>", "a JSON file of settings").env("TOOLCOACH_CONFIG");
+  return withModesFlag(withStoreFlag(command).addOption(config));
 }

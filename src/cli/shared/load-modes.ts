@@ -6,7 +6,7 @@ import { messageOf } from "../../runtime.js";
 
 /** Runs the module of `--modes`, whose default export is one custom mode or a list of them. */
 export async function loadModes(file: string | undefined): Promise<readonly CustomMode[] | undefined> {
-  if (file === undefined) return undefined;
+  if (!file) return undefined;
   try {
     // For a missing file, the loader's own message would point into this package.
     await access(file);

@@ -7,7 +7,7 @@ import { printWarning, storeOption } from "./open-store.js";
 
 /** The options of `--config` and `--modes`. Touches no store. */
 export async function configuredOptions({ config, modes }: CoachFlags): Promise<CoachOptions> {
-  const configured = config === undefined ? {} : await (await import("./config.js")).readConfig(config);
+  const configured = config ? await (await import("./config.js")).readConfig(config) : {};
   return { ...configured, modes: await loadModes(modes), onWarning: printWarning };
 }
 

@@ -1,11 +1,12 @@
-import { parseUpstream, type ServeOptions, startGateway } from "../../adapters/gateway/index.js";
+import { type ServeOptions, startGateway } from "../../adapters/gateway/index.js";
 import type { Coach, CoachOptions } from "../../coach/index.js";
 import type { GatewayFlags } from "./gateway-flags.js";
 import { openCoach } from "./open-coach.js";
+import { upstreamsOf } from "./upstreams.js";
 
 export interface OpenGateway {
   readonly url: string;
-  readonly upstream: URL;
+  readonly upstreams: readonly URL[];
   readonly coach: Coach;
   /** Answers the requests under way, and then closes the coach. */
   close(): Promise<void>;
@@ -13,15 +14,15 @@ export interface OpenGateway {
 
 export async function openGateway(
   flags: GatewayFlags,
-  listening: Pick<ServeOptions, "bind" | "port" | "ownHosts">,
+  serving: Pick<ServeOptions, "bind" | "port" | "ownHosts" | "onReport">,
   overrides?: CoachOptions,
 ): Promise<OpenGateway> {
-  const upstream = parseUpstream(flags.upstream);
+  const upstreams = upstreamsOf(flags);
   const coach = await openCoach(flags, overrides);
-  const options = { ...flags, ...listening, upstream, timeoutSeconds: flags.timeout };
+  const options = { ...flags, ...serving, upstreams, timeoutSeconds: flags.timeout };
   const { url, drain } = await startGateway(coach, options).catch(async (error: unknown) => {
     await coach.close();
     throw error;
   });
-  return { url, upstream, coach, close: () => drain().then(() => coach.close()) };
+  return { url, upstreams: upstreams.map((each) => each.url), coach, close: () => drain().then(() => coach.close()) };
 }
