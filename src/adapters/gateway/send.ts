@@ -62,6 +62,11 @@ export async function sendUpstream(url: URL, outgoing: UpstreamRequest): Promise
       const onClose = () => reject(new UpstreamError("The upstream server gave no HTTP answer."));
       request.on("response", resolve).on("error", reject).on("close", onClose).end(body);
     });
+    // `fetch` would turn this status into an error with no cause.
+    if (message.statusCode === 407) {
+      message.destroy();
+      throw new UpstreamError("The outbound proxy refused the gateway's login.");
+    }
     return responseOf(message, timeoutMs);
   } catch (error) {
     // A server may close an idle connection just as it is used again.
