@@ -204,7 +204,7 @@ describe("an upstream that misbehaves", () => {
     expect((await other.finalChatCompletion()).choices[0].message.tool_calls).toHaveLength(1);
   });
 
-  test("in an answer that is only passed on breaks the client's connection, and logs nothing", async () => {
+  test("in an answer that is only passed on breaks the client's connection, and prints no error", async () => {
     const { gateway, completions } = await setUp([(response) => begun(response, () => response.destroy())]);
     await expect(completions.stream({ model: "m", messages: OPENING }).finalChatCompletion()).rejects.toThrow();
     expect(await gateway.stop()).toMatchObject({ code: 0, stderr: "" });
