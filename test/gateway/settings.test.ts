@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { get } from "node:http";
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { HOPELESS, STRINGIFIED } from "../adapters/fixtures.js";
 import { startCommand } from "../store/processes.js";
@@ -56,6 +57,15 @@ it.each([
   expect([await statusUnder("b", gateway), await statusUnder("c", gateway)]).toEqual([200, 403]);
 });
 
+it("records beside the config file that asks for it, and says so", async () => {
+  const server = await scriptedServer([{ calls: [STRINGIFIED] }]);
+  const config = configFile({ gateway: { upstream: server.url, record: "calls.jsonl" } });
+  const gateway = await serving(["--config", config]);
+  await gateway.chat();
+  expect((await gateway.stop()).stderr).toContain("recording faulty calls");
+  expect(readFileSync(join(config, "..", "calls.jsonl"), "utf8")).toContain("read_files");
+});
+
 it("lets a variable turn a switch off, and ignores the port variable that Kubernetes sets", async () => {
   const server = await scriptedServer([{ calls: [STRINGIFIED] }]);
   const config = configFile({ gateway: { upstream: server.url, port: 0, marker: true } });
@@ -91,7 +101,7 @@ it.each(["serve", "run"])("has a setting in the file for every flag of %s that c
     flag.replace(/-(\w)/g, (_, letter) => letter.toUpperCase()),
   );
   const { gateway } = JSON.parse(readFileSync("dist/config.schema.json", "utf8")).properties;
-  const personal = ["store", "config", "modes", "record"];
+  const personal = ["store", "config", "modes"];
   expect(flags).toContain("whenRetriesEnd");
   expect(flags.filter((flag) => !(flag in gateway.properties) && !personal.includes(flag))).toEqual([]);
 });

@@ -133,4 +133,7 @@ async function read<Part>(file: string, partOf: (config: Static<typeof Config>) 
 /** The coach's options in the file of `--config`. */
 export const readConfig = (file: string): Promise<CoachOptions> => read(file, (config) => optionsFrom(config, file));
 
-export const readGatewayConfig = (file: string): Promise<GatewayConfig> => read(file, ({ gateway = {} }) => gateway);
+export const readGatewayConfig = (file: string): Promise<GatewayConfig> =>
+  read(file, ({ gateway = {} }) =>
+    gateway.record ? { ...gateway, record: resolve(dirname(file), gateway.record) } : gateway,
+  );

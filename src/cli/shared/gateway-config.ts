@@ -29,6 +29,7 @@ export const GatewayConfig = Type.Partial(
     ),
     timeout: wholeNumber(1, 86_400, "The seconds for which an upstream may be silent"),
     marker: Type.Boolean({ description: "true or false", title: "Adds a toolcoach field to each repaired call" }),
+    record: text("Where to write faulty calls with their values, relative to this file"),
     port: wholeNumber(0, 65_535, "For serve. 0 picks a free port"),
     bind: text("For serve: the address to listen on"),
     allowHost: Type.Array(text("For serve: another name by which clients reach the gateway")),
