@@ -18,3 +18,4 @@ export {
   mayHaveLostBackslash,
 } from "./suspect-strings.js";
 export * from "./values.js";
+export { ARGUMENT_KEYS } from "./wrappers.js";

@@ -3,18 +3,21 @@ import { type Scene, type Shape, type Site, UNCERTAIN } from "./mode.js";
 import { fold, startsLikeStructure } from "./spelling.js";
 import { type Fields, isEmptyRecord, isRecord, onlyOne, soleEntry } from "./values.js";
 
-const WRAPPER_KEYS = new Set([
+/** The keys under which call formats put the arguments. */
+export const ARGUMENT_KEYS = [
   "arguments",
-  "args",
   "parameters",
+  "args",
   "params",
   "input",
   "kwargs",
-  "toolinput",
-  "toolargs",
-  "toolarguments",
-  "rawarguments",
-]);
+  "tool_input",
+  "tool_args",
+  "tool_arguments",
+  "raw_arguments",
+  "action_input",
+];
+const WRAPPER_KEYS = new Set(ARGUMENT_KEYS.map(fold));
 const ITEM_KEYS = new Set(["item", "items", "element", "elements"]);
 
 const isWrapperKey = (key: string, shape: Shape): boolean =>

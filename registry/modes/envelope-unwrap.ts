@@ -26,10 +26,9 @@ function underToolName(envelope: Fields, scene: Scene): Fields | undefined {
   return mayOpen(inner, scene) ? inner : undefined;
 }
 
+/** The call's own `id` and `type`. If the tool has such a field, `mayBeFields` decides. */
 const isFraming = (key: string, value: unknown): boolean =>
-  key === "type"
-    ? value === "function" || value === "tool_use"
-    : key === "id" && /^(?:call|toolu)_/.test(String(value));
+  key === "type" ? value === "function" || value === "tool_use" : key === "id" && typeof value === "string";
 
 const search = { tools: ["search"], schema: fields({ query: string }) };
 
@@ -60,6 +59,8 @@ export const envelopeUnwrap = defineMode<Fields>({
     { ...search, sent: '{"name":"search","arguments":{"query":"a"}}', ran: { query: "a" } },
     { ...search, sent: '{"action":"search","input":{"query":"a"}}', ran: { query: "a" } },
     { ...search, sent: '{"action":"purge","input":{"query":"a"}}', ran: "bounces" },
+    { ...search, sent: '{"id":"c7","name":"search","args":{"query":"a"}}', ran: { query: "a" } },
+    { schema: fields({ id: string, to: string }), sent: '{"id":"c7","name":"tool","args":{"to":"a"}}', ran: "bounces" },
     { ...search, sent: '{"search":{"query":"a"}}', ran: { query: "a" } },
     {
       ...search,

@@ -6,7 +6,7 @@ import { onlyOne, own } from "../values.js";
 const NAMESPACE = /^\s*(?:to=)?(?:(?:functions?|tools?|default_api)[.:/]|functions_)*/i;
 const CHANNEL_WORDS = new RegExp(`^(?:\\s|${CHANNEL_WORD.source})*$`);
 /** What is left of a tag, quotes or empty brackets around a name, or harmony's channel word stuck to its end. */
-const BEFORE_NAME = /^[\s"'`<>]*(?:(?:function|name|invoke name|function name)=[\s"']*)?/;
+const BEFORE_NAME = /^[\s"'`<>]*(?:(?:\w+ )?\w+=[\s"']*)?/;
 const AFTER_NAME = /(?:[\s"'`<>/\\|(){}[\]:;,=]*(?:<[/|]\w*)?|[. ]?(?<!_)commentary\s*)$/;
 /** Kimi's call id, `functions.NAME:INDEX`, whose marks a host may have stripped or replaced. */
 const CALL_ID = /^functions[._]?(.+)$/;

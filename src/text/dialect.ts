@@ -25,9 +25,8 @@ export type Dialect = (reading: Reading) => Found[] | undefined;
 
 export const NO_NAME = "unknown";
 
-/** What models call the two parts of a call, as keys or as elements. */
+/** The keys or elements under which models put the name of a tool. */
 export const NAME_KEYS = ["name", "tool_name", "tool", "function", "function_name", "recipient_name", "action"];
-export const ARGUMENT_KEYS = ["arguments", "parameters", "args", "params", "input", "tool_input", "action_input"];
 /** What numbers or labels a call, and is no argument. */
 export const LABEL_KEYS = ["id", "type", "index", "call_id", "tool_call_id"];
 

@@ -1,15 +1,6 @@
-import { isRecord } from "../../../registry/index.js";
+import { ARGUMENT_KEYS, isRecord } from "../../../registry/index.js";
 import { writeExact } from "../../repair/syntax/exact-json.js";
-import {
-  ARGUMENT_KEYS,
-  type Dialect,
-  type Found,
-  LABEL_KEYS,
-  NAME_KEYS,
-  NO_NAME,
-  type Reading,
-  stuck,
-} from "../dialect.js";
+import { type Dialect, type Found, LABEL_KEYS, NAME_KEYS, NO_NAME, type Reading, stuck } from "../dialect.js";
 import { objectText, oneOrList } from "../list.js";
 
 const WRAPPER_KEYS = ["tool_calls", "tool_call", "function_call", "function", "tool_uses"];

@@ -1,4 +1,5 @@
-import { ARGUMENT_KEYS, type Dialect, type Found, LABEL_KEYS, NAME_KEYS, type Reading, stuck } from "../dialect.js";
+import { ARGUMENT_KEYS } from "../../../registry/index.js";
+import { type Dialect, type Found, LABEL_KEYS, NAME_KEYS, type Reading, stuck } from "../dialect.js";
 import { jsonArguments } from "../json-arguments.js";
 import { takeKeyElements } from "../key-elements.js";
 import { objectText } from "../list.js";
