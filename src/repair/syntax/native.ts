@@ -13,24 +13,14 @@ const [QUOTE, BACKSLASH, SPACE] = [34, 92, 32];
 /** Any number but a plain, short integer. */
 const SPELLED_NUMBER = /[:,[]\s*(?:-0|-?\d+[.eE]|-?\d{16})/;
 
-interface Census {
-  /** NaN past the nesting limit. */
-  keys: number;
-  hasNumber: boolean;
-}
-
-function survey(value: unknown, depth: number, census: Census): Census {
-  if (typeof value === "number") census.hasNumber = true;
-  if (typeof value !== "object" || value === null) return census;
-  if (depth >= LIMITS.nesting) census.keys = Number.NaN;
-  else if (Array.isArray(value)) for (const item of value) survey(item, depth + 1, census);
-  else {
-    for (const key in value) {
-      census.keys++;
-      survey(value[key as keyof object], depth + 1, census);
-    }
-  }
-  return census;
+/** NaN past the nesting limit. */
+function countKeys(value: unknown, depth = 0): number {
+  if (typeof value !== "object" || value === null) return 0;
+  if (depth >= LIMITS.nesting) return Number.NaN;
+  let count = 0;
+  if (Array.isArray(value)) for (const item of value) count += countKeys(item, depth + 1);
+  else for (const key in value) count += 1 + countKeys(value[key as keyof object], depth + 1);
+  return count;
 }
 
 /** Counts the colons that may end a key: all that do, and a few inside strings. */
@@ -45,11 +35,8 @@ function keysAtMost(text: string): number {
 }
 
 /** True only if no key came twice. False costs a scan and nothing else. */
-export const keptEveryKey = (text: string, parsed: unknown): boolean =>
-  keysAtMost(text) === survey(parsed, 0, { keys: 0, hasNumber: false }).keys;
+export const keptEveryKey = (text: string, parsed: unknown): boolean => keysAtMost(text) === countKeys(parsed);
 
 /** True only if `JSON.parse` kept every key and each number's spelling. */
-export function isFaithful(text: string, parsed: unknown): boolean {
-  const { keys, hasNumber } = survey(parsed, 0, { keys: 0, hasNumber: false });
-  return keysAtMost(text) === keys && !(hasNumber && SPELLED_NUMBER.test(text));
-}
+export const isFaithful = (text: string, parsed: unknown): boolean =>
+  keptEveryKey(text, parsed) && !SPELLED_NUMBER.test(text);
