@@ -8,7 +8,7 @@ export const LIMITS = {
   bodyBytes: 64 * MIB,
   /** The work of one call, or of compiling one schema. */
   steps: 50_000_000,
-  /** The time that one call may spend on patterns. */
+  /** The time that one call, or compiling one schema, may spend on patterns. */
   patternMs: 500,
   patternLength: 5000,
 } as const;

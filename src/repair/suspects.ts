@@ -6,6 +6,8 @@ import {
   mayHaveLostBackslash,
   type Site,
 } from "../../registry/index.js";
+import { isMember } from "../schema/assertions.js";
+import { spend } from "../schema/budget.js";
 import type { SchemaNode } from "../schema/node.js";
 import { ArgumentPath } from "./walk/argument-path.js";
 import type { FaultKind, Findings } from "./walk/findings.js";
@@ -19,10 +21,13 @@ const IN_REPAIRED_CALL: readonly Suspicion[] = [
   ["markup", holdsCallMarkup],
 ];
 
+const STEPS_PER_NODE = 8;
+
 /** The nodes that may describe a value: each branch of each union, once. */
 function alternativesOf(nodes: readonly SchemaNode[]): SchemaNode[] {
   const all = new Set(nodes);
   for (const node of all) for (const branch of node.branches) all.add(branch);
+  spend(STEPS_PER_NODE * all.size);
   return [...all].filter(({ branches }) => branches.length === 0);
 }
 
@@ -41,7 +46,7 @@ export function findSuspects(
 
   function visitString(text: string, nodes: readonly SchemaNode[], path: ArgumentPath): void {
     const fields = nodes.filter((shape) => shape.takes("string")).map((shape) => ({ tool, key: path.key, shape }));
-    if (fields.length === 0 || nodes.some(({ members }) => members?.includes(text))) return;
+    if (fields.length === 0 || nodes.some(({ members }) => members && isMember(text, members))) return;
     const [kind] = suspicions.find(([, applies]) => fields.some((field) => applies(text, field))) ?? [];
     if (kind) found.fault(kind, path, nodes[0] ?? root, text);
   }

@@ -16,8 +16,12 @@ function canonical(value: unknown): string {
   return text;
 }
 
+/** Sorted, because V8 hashes a very long string by its length alone, which makes a set of them quadratic. */
 export const areDistinct = (values: readonly unknown[]): boolean =>
-  new Set(values.map(canonical)).size === values.length;
+  values
+    .map(canonical)
+    .sort()
+    .every((text, index, sorted) => text !== sorted[index + 1]);
 
 const memberSets = new WeakMap<readonly unknown[], Set<string>>();
 

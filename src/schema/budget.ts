@@ -8,8 +8,8 @@ export class OverBudget extends Error {
 export interface Budget {
   steps: number;
   patternMs: number;
-  /** Called when a value goes unmatched because `patternMs` ran out. */
-  readonly onPatternTimeout: (() => void) | undefined;
+  /** Called when the first value goes unmatched because `patternMs` ran out. */
+  onPatternTimeout: (() => void) | undefined;
   results: Map<object, Map<unknown, unknown>> | undefined;
 }
 

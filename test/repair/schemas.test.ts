@@ -325,6 +325,43 @@ describe("a pattern that backtracking would never finish", () => {
   });
 });
 
+it("holds a repair to such a pattern", () => {
+  const repair = repairerFor(object({ titles: { type: "array", items: { ...string, pattern: "^(\\w+ ?)*$" } } }));
+  const encoded = (title) => ({ titles: JSON.stringify([title]) });
+  expect(repair(encoded("a good title")).arguments).toEqual({ titles: ["a good title"] });
+  expect(repair(encoded(`${"a".repeat(66)}!`)).reason).toBe("invalid");
+});
+
+it("skips the patterns that it has no time to read, and checks the rest of the schema", () => {
+  const costly = (n) => [`text${n}`, { ...string, pattern: "[\\p{L}\\p{N}]".repeat(300) + n }];
+  const fields = Object.fromEntries(Array.from({ length: 180 }, (_, n) => costly(n)));
+  const warnings = [];
+  const repair = repairerFor(object({ ...fields, n: integer }, ["n"]), { onWarning: (text) => warnings.push(text) });
+  expect([repair({ n: "1" }).arguments, repair({ n: "one" }).reason]).toEqual([{ n: 1 }, "invalid"]);
+  expect(warnings).toEqual([expect.stringContaining("checked without it: pattern")]);
+});
+
+it.each(["email", "uri", "regex", "date-time"])("runs no matcher for the format %s", (format) => {
+  const text = `${"(a".repeat(500_000)}!`;
+  const repair = repairerFor(object({ text: { ...string, format }, n: integer }));
+  expect(repair({ text, n: "1" }).arguments).toEqual({ text, n: 1 });
+});
+
+it("repairs towards one of 50,000 members, and refuses by name a call that asks for that 20,000 times", () => {
+  const members = Array.from({ length: 50_000 }, (_, n) => `word${n}`);
+  const repair = repairerFor(object({ list: { type: "array", items: { enum: members } } }));
+  expect(repair({ list: ["WORD49999"] }).arguments).toEqual({ list: ["word49999"] });
+  expect(repair({ list: members }).outcome).toBe("clean");
+  expect(repair({ list: Array(20_000).fill("WORD1") }).reason).toBe("over-limit");
+});
+
+it("finds a repeat that a repair makes", () => {
+  const repair = repairerFor(object({ ids: { type: "array", items: integer, uniqueItems: true } }));
+  const ids = Array.from({ length: 20_000 }, (_, id) => id);
+  expect(repair({ ids: [...ids, "20000"] }).arguments).toEqual({ ids: [...ids, 20_000] });
+  expect(repair({ ids: [...ids, "7"] }).reason).toBe("invalid");
+});
+
 it("finds one repeat among 100,000 objects", () => {
   const repair = repairerFor(object({ rows: { type: "array", uniqueItems: true } }));
   const rows = Array.from({ length: 100_000 }, (_, id) => ({ id }));
