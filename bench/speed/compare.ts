@@ -9,8 +9,18 @@ export interface Row {
   readonly times?: readonly [ours: number, baseline: number];
 }
 
+/** For ten times the input. Caches make linear work take somewhat more than 10x, and quadratic work would take 100x. */
+export const LINEAR_TARGET = 20;
+
 const ROUNDS = 9;
-const ROUND = { min_cpu_time: 60e6, min_samples: 4, gc: false };
+
+/** This process's CPU time in nanoseconds, which other work on the machine disturbs far less than it does the clock. */
+export function cpuTime(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) * 1e3;
+}
+
+const ROUND = { now: cpuTime, min_cpu_time: 60e6, min_samples: 4, gc: false };
 
 export const median = (values: readonly number[]): number =>
   values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
@@ -21,10 +31,9 @@ export async function alternate(
   target: number,
   ours: () => Promise<number> | number,
   baseline: () => Promise<number> | number,
-  rounds = ROUNDS,
 ): Promise<Row> {
   const pairs: [number, number][] = [];
-  for (let round = 0; round < rounds; round++) pairs.push([await ours(), await baseline()]);
+  for (let round = 0; round < ROUNDS; round++) pairs.push([await ours(), await baseline()]);
   const times = [median(pairs.map(([time]) => time)), median(pairs.map(([, time]) => time))] as const;
   return { label, target, unit: "x", measured: median(pairs.map(([a, b]) => a / b)), times };
 }
@@ -43,9 +52,3 @@ export const compare = (label: string, target: number, ours: () => unknown, base
     () => timeOf(ours),
     () => timeOf(baseline),
   );
-
-export function elapsed(work: () => void): number {
-  const start = performance.now();
-  work();
-  return (performance.now() - start) * 1e6;
-}

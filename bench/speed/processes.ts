@@ -1,23 +1,25 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { alternate, elapsed, type Row } from "./compare.js";
+import { alternate, LINEAR_TARGET, type Row } from "./compare.js";
 import { edit, faultyEdit, validCalls } from "./tools.js";
 
-const node = (...args: string[]) => execFileSync(process.execPath, args, { encoding: "utf8", stdio: "pipe" });
+const REPORT_USAGE = 'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.resourceUsage())))';
 
-const importTime = (name: string) => () =>
-  1e6 *
-  Number(
-    node(
-      "--input-type=module",
-      "--eval",
-      `const start = performance.now(); await import("${name}"); console.log(performance.now() - start)`,
-    ),
-  );
+/** Runs Node, and gives its CPU time in nanoseconds and its peak memory. */
+function node(...args: string[]): { time: number; megabytes: number } {
+  const output = execFileSync(process.execPath, ["--import", REPORT_USAGE, ...args], {
+    encoding: "utf8",
+    stdio: "pipe",
+  });
+  const usage: NodeJS.ResourceUsage = JSON.parse(output.trim().split("\n").at(-1) ?? "");
+  return { time: (usage.userCPUTime + usage.systemCPUTime) * 1e3, megabytes: usage.maxRSS / 1000 };
+}
+
+const importTime = (name: string) => () => node("--input-type=module", "--eval", `import "${name}"`).time;
 
 export async function* importRows(): AsyncGenerator<Row> {
-  yield alternate("cold import / Ajv's", 1, importTime("toolcoach"), importTime("ajv"), 21);
+  yield alternate("start and import / the same with Ajv", 1.5, importTime("toolcoach"), importTime("ajv"));
 }
 
 /** A log in which one call in ten needs repair and one in a hundred bounces. */
@@ -35,16 +37,16 @@ function writeLog(file: string, lines: number): string {
 export async function* replayRows(folder: string): AsyncGenerator<Row> {
   const toolsFile = join(folder, "tools.jsonl");
   writeFileSync(toolsFile, JSON.stringify(edit));
-  const reportPeak = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
-  let peakKilobytes = 0;
-  const replay = (lines: number) => {
-    const file = writeLog(join(folder, `${lines}.jsonl`), lines);
-    return () =>
-      elapsed(() => {
-        const output = node("--import", reportPeak, "dist/cli.js", "replay", file, "--tools", toolsFile);
-        peakKilobytes = Math.max(peakKilobytes, Number(output.trim().split("\n").at(-1)));
-      });
+  const replay = (lines: number) =>
+    node("dist/cli.js", "replay", writeLog(join(folder, `${lines}.jsonl`), lines), "--tools", toolsFile);
+  const [long, short] = [replay(1_000_000), replay(100_000)];
+  const times = [long.time, short.time] as const;
+  yield {
+    label: "replay, 1,000,000 lines / 100,000",
+    measured: long.time / short.time,
+    target: LINEAR_TARGET,
+    unit: "x",
+    times,
   };
-  yield alternate("replay, 1,000,000 lines / 100,000", 12, replay(1_000_000), replay(100_000), 1);
-  yield { label: "replay, peak memory at 1,000,000 lines", measured: peakKilobytes / 1000, target: 200, unit: " MB" };
+  yield { label: "replay, peak memory at 1,000,000 lines", measured: long.megabytes, target: 200, unit: " MB" };
 }

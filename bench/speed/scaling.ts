@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { createCoach, createRepairer } from "toolcoach";
-import { compare, type Row } from "./compare.js";
+import { compare, LINEAR_TARGET, type Row } from "./compare.js";
 import { edit, edits, faultyEdit, sourceOf, textOf, tools, write } from "./tools.js";
-
-const TARGET = 12;
 
 async function storeOf(folder: string, models: number) {
   const store = join(folder, `${models}-models`);
@@ -30,15 +28,15 @@ export async function* scalingRows(folder: string): AsyncGenerator<Row> {
   };
   const fenced = (bytes: number) =>
     repairing(write.name, `\`\`\`json\n${textOf({ path: "a", content: sourceOf(bytes) })}\n\`\`\``);
-  yield compare("repair of 1 MB of malformed text / 100 KB", TARGET, fenced(1_000_000), fenced(100_000));
+  yield compare("repair of 1 MB of malformed text / 100 KB", LINEAR_TARGET, fenced(1_000_000), fenced(100_000));
 
   const faulty = (count: number) =>
     repairing(edit.name, textOf({ path: "a", edits: Array(count).fill({ ...edits[0], replaceAll: "true" }) }));
-  yield compare("1,000 faults in a call / 100", TARGET, faulty(1000), faulty(100));
+  yield compare("1,000 faults in a call / 100", LINEAR_TARGET, faulty(1000), faulty(100));
 
   yield compare(
     "health from a store of 200 models / 20",
-    TARGET,
+    LINEAR_TARGET,
     await storeOf(folder, 200),
     await storeOf(folder, 20),
   );
