@@ -1,61 +1,40 @@
-import { cp, mkdtemp, rm } from "node:fs/promises";
+import { cp, mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-import { type Complete, chatClient } from "./chat.js";
-import { startGateway } from "./gateway.js";
-import { type Exchange, type PlayedTask, play, type Sampling } from "./play.js";
-import type { Relay } from "./relay.js";
-import type { Conversation } from "./tasks.js";
+import { withGateway } from "./gateway.js";
 
-/** Each arm adds one thing to the arm before it. */
-export const ARMS = ["bare", "repair", "notes", "rules"] as const;
-export type Arm = (typeof ARMS)[number];
+/** One way from the agent to the relay. It lends its base URL for one run of one job. */
+export interface Arm {
+  readonly name: string;
+  serve<T>(use: (url: string) => Promise<T>): Promise<T>;
+}
 
-export const MODES = ["native", "tags", "protocol"] as const;
-export type Mode = (typeof MODES)[number];
-
-export interface Rig {
-  readonly model: Complete;
-  readonly mode: Mode;
-  readonly sampling: Sampling;
-  readonly relay: Relay;
-  /** A folder that lasts for one run. */
-  readonly scratch: string;
-  /** The store in which rules are learnt. */
+export interface GatewayArmSetup {
+  readonly cli: string;
+  readonly upstream: string;
+  /** The store that the learning jobs filled. */
   readonly learnt: string;
+  readonly scratch: string;
 }
 
-async function playWith(rig: Rig, conversation: Conversation, arm: Arm, learning: boolean): Promise<PlayedTask[]> {
-  const exchanges: Exchange[] = [];
-  const take = () => exchanges.splice(0);
-  const watched: Complete = async (request) => {
-    const completion = await rig.model(request);
-    exchanges.push({ request, completion });
-    return completion;
-  };
-  // Only the gateway speaks the text protocol, so there the bare arm goes through it too: no repair, but our bounces.
-  if (arm === "bare" && rig.mode !== "protocol") return play(conversation, watched, take, rig.sampling);
+export const GATEWAY_CONFIGS = {
+  repair: { notes: false, rules: false },
+  lessons: { policy: { holdout: 0 } },
+};
 
-  const scratch = await mkdtemp(join(rig.scratch, "gateway-"));
-  const store = learning ? rig.learnt : join(scratch, "store");
-  // A copy, so that nothing is learnt from the tasks that are measured.
-  if (arm === "rules") await cp(rig.learnt, store, { recursive: true });
-  const options = {
-    repair: arm !== "bare",
-    notes: arm === "notes" || arm === "rules",
-    rules: arm === "rules",
-    textCalls: rig.mode === "protocol" ? "protocol" : "extract",
-    policy: { holdout: 0 },
-  } as const;
-  const gateway = await startGateway({ upstream: rig.relay.mount(watched), store, scratch, options });
-  try {
-    return await play(conversation, chatClient(gateway.url), take, rig.sampling);
-  } finally {
-    await gateway.stop();
-    await rm(scratch, { recursive: true });
-  }
-}
+export const urlArm = (name: string, url: string): Arm => ({ name, serve: (use) => use(url) });
 
-export const playArm = (rig: Rig, conversation: Conversation, arm: Arm) => playWith(rig, conversation, arm, false);
+/** Each run gets a gateway and a copy of the store to itself, so nothing is learnt from the jobs that are measured. */
+export const gatewayArm = (name: keyof typeof GATEWAY_CONFIGS, setup: GatewayArmSetup): Arm => ({
+  name,
+  async serve(use) {
+    const store = join(await mkdtemp(join(setup.scratch, "gateway-")), "store");
+    await cp(setup.learnt, store, { recursive: true });
+    return withGateway({ ...setup, store, config: GATEWAY_CONFIGS[name] }, use);
+  },
+});
 
-/** Nothing is taught while learning, so the rules do not depend on the order in which conversations end. */
-export const learnFrom = (rig: Rig, conversation: Conversation) => playWith(rig, conversation, "repair", true);
+/** Counts faults and teaches nothing, so that the lessons do not depend on the order in which jobs end. */
+export const learningArm = (setup: GatewayArmSetup): Arm => ({
+  name: "learning",
+  serve: (use) => withGateway({ ...setup, store: setup.learnt, config: GATEWAY_CONFIGS.repair }, use),
+});

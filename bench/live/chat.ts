@@ -40,6 +40,21 @@ export type Complete = (request: ChatRequest) => Promise<Completion>;
 
 export const messageOf = (completion: Completion): Message => completion.choices[0].message;
 
+export class HttpError extends Error {
+  constructor(
+    url: string,
+    readonly status: number,
+    readonly body: string,
+  ) {
+    super(`${url} answered ${status}: ${body.slice(0, 500)}`);
+  }
+
+  /** Servers answer so to a call that they cannot parse, or a history that has grown too long. */
+  get mayBeModelFault(): boolean {
+    return [400, 422, 500].includes(this.status);
+  }
+}
+
 export function chatClient(baseUrl: string, headers: Record<string, string> = {}): Complete {
   const url = `${baseUrl.replace(/\/$/, "")}/chat/completions`;
   // Not fetch: it gives up after five minutes without headers, which a model on a busy CPU can need.
@@ -48,7 +63,7 @@ export function chatClient(baseUrl: string, headers: Record<string, string> = {}
     const outgoing = send(url, { method: "POST", headers: { "content-type": "application/json", ...headers } });
     const [response] = (await once(outgoing.end(JSON.stringify(request)), "response")) as [http.IncomingMessage];
     const body = await text(response);
-    if (response.statusCode !== 200) throw new Error(`${url} answered ${response.statusCode}: ${body.slice(0, 500)}`);
+    if (response.statusCode !== 200) throw new HttpError(url, response.statusCode as number, body);
     return JSON.parse(body) as Completion;
   };
 }

@@ -1,7 +1,7 @@
 import { wilson } from "../../src/teaching/wilson.js";
 import { numberFor } from "./digest.js";
 
-/** One conversation's part of a ratio. Its tasks depend on each other, so it is the unit that is resampled. */
+/** One job's part of a ratio. Its runs depend on each other, so it is the unit that is resampled. */
 export type Part = readonly [numerator: number, denominator: number];
 
 /** A value with its 95% interval. The value is not finite when there is nothing to divide by. */
@@ -50,7 +50,12 @@ export function share(parts: readonly Part[]): Estimate {
   return { value, low: Math.min(low, least), high: Math.max(high, most) };
 }
 
-/** One arm's ratio less another's, over the same conversations in the same order. */
+/** One arm's ratio less another's, over the same jobs in the same order. */
 export function difference(arm: readonly Part[], baseline: readonly Part[]): Estimate {
   return bootstrap(arm.length, (indexes) => ratioAt(arm, indexes) - ratioAt(baseline, indexes));
+}
+
+/** One arm's ratio over another's, paired in the same way. */
+export function quotient(arm: readonly Part[], baseline: readonly Part[]): Estimate {
+  return bootstrap(arm.length, (indexes) => ratioAt(arm, indexes) / ratioAt(baseline, indexes));
 }

@@ -1,23 +1,23 @@
+import { fileURLToPath } from "node:url";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { MODES, type Mode } from "./arms.js";
+import { TOOLSETS } from "./jobs/index.js";
+
+const ARMS = ["direct", "repair", "lessons"] as const;
 
 export interface Flags {
-  readonly tasks: string;
-  readonly tools?: string;
+  readonly url: string;
   readonly model: string;
-  readonly url?: string;
-  readonly gguf?: string;
-  readonly mode: Mode;
-  readonly half: "report" | "tune";
-  readonly learn: number;
-  readonly measure: number;
-  readonly length: number;
-  readonly maxCalls?: number;
-  readonly distractors: boolean;
-  readonly seed: number;
+  readonly mode: "native" | "tags";
+  readonly arms: readonly (typeof ARMS)[number][];
+  readonly proxy?: readonly (readonly [name: string, url: string])[];
+  readonly relayPort: number;
+  readonly toolsets: readonly string[];
+  readonly tune?: boolean;
+  readonly seeds: number;
   readonly temperature: number;
   readonly maxTokens: number;
-  readonly jobs: number;
+  readonly parallel: number;
+  readonly cli: string;
   readonly out: string;
 }
 
@@ -28,30 +28,35 @@ const numberFrom =
     throw new InvalidArgumentError(`Give a number from ${least} up.`);
   };
 
+function addProxy(text: string, proxies: Flags["proxy"] = []): Flags["proxy"] {
+  const [, name, url] = /^([\w-]+)=(https?:\/\/.+)$/.exec(text) ?? [];
+  if (!name || !url) throw new InvalidArgumentError("Give NAME=URL.");
+  if ([...ARMS, ...proxies.map(([taken]) => taken)].includes(name))
+    throw new InvalidArgumentError(`Another arm is named ${name}.`);
+  return [...proxies, [name, url]];
+}
+
+const someOf = (flags: string, description: string, choices: readonly string[]) =>
+  new Option(flags, description).choices(choices).default(choices);
+
 export function readFlags(): Flags {
+  const toolsets = TOOLSETS.map(({ name }) => name);
   return new Command("npm run bench:live --")
-    .description("Measure repair, notes and rules on a live model. Run it again to resume.")
-    .requiredOption("--tasks <file>", "JSON lines of { id, prompt, tools, truth }")
-    .option("--tools <file>", "JSON lines of the tools that tasks name by id")
+    .description("Measure the jobs that a model finishes, with and without toolcoach. Run it again to resume.")
+    .requiredOption("--url <url>", "an OpenAI-compatible base URL; its key goes in LIVE_API_KEY")
     .requiredOption("--model <name>", "the model's name on the server")
-    .addOption(
-      new Option("--url <url>", "an OpenAI-compatible base URL; its key goes in LIVE_API_KEY").conflicts("gguf"),
-    )
-    .option("--gguf <file>", "start llama-server on this model, and stop it afterwards")
-    .addOption(new Option("--mode <mode>", "how the model calls tools").choices(MODES).default("native"))
-    .addOption(
-      new Option("--half <half>", "the half of the tasks to measure").choices(["report", "tune"]).default("report"),
-    )
-    .option("--learn <count>", "conversations of the tuning half from which rules are learnt", numberFrom(0), 20)
-    .option("--measure <count>", "conversations to measure, at most", numberFrom(0), 50)
-    .option("--length <count>", "tasks in a conversation", numberFrom(1), 4)
-    .option("--max-calls <count>", "leave out tasks that need more calls than this", numberFrom(1))
-    .option("--no-distractors", "offer only the tools that a conversation needs")
-    .option("--seed <number>", "for the order of tasks and for sampling", numberFrom(0), 1)
+    .addOption(new Option("--mode <mode>", "how the model calls tools").choices(["native", "tags"]).default("native"))
+    .addOption(someOf("--arms <names...>", "the arms to run", ARMS))
+    .option("--proxy <name=url>", "one more arm: a running proxy whose upstream is the relay; repeatable", addProxy)
+    .option("--relay-port <port>", "the relay's port on 127.0.0.1; 0 takes a free one", numberFrom(0), 0)
+    .addOption(someOf("--toolsets <names...>", "the toolsets whose jobs run", toolsets))
+    .option("--tune", "measure on the learning jobs, and leave the others unseen")
+    .option("--seeds <count>", "runs of each job in each arm", numberFrom(1), 3)
     .option("--temperature <number>", "for sampling", numberFrom(0, /^\d+(\.\d+)?$/), 0.7)
-    .option("--max-tokens <count>", "the longest reply", numberFrom(1), 320)
-    .option("--jobs <count>", "conversations at a time", numberFrom(1), 1)
-    .option("--out <folder>", "for the model's replies, the report and the faults", ".cache/live")
+    .option("--max-tokens <count>", "the longest reply", numberFrom(1), 256)
+    .option("--parallel <count>", "jobs at a time", numberFrom(1), 1)
+    .option("--cli <file>", "the build of toolcoach", fileURLToPath(new URL("../../dist/cli.js", import.meta.url)))
+    .option("--out <folder>", "for the model's replies, the runs and the report", ".cache/live")
     .parse()
     .opts<Flags>();
 }

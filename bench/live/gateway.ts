@@ -1,27 +1,50 @@
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import type { CoachOptions } from "../../src/coach/options.js";
-import { MAX_TRIES } from "./play.js";
-import { type Service, startService } from "./service.js";
-
-const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+import { promisify } from "node:util";
 
 export interface GatewaySetup {
+  /** The built command. */
+  readonly cli: string;
   readonly upstream: string;
   readonly store: string;
-  /** A folder that only this gateway uses. */
-  readonly scratch: string;
-  readonly options: CoachOptions;
+  readonly config: object;
 }
 
-/** Runs the built `toolcoach serve`, as a user would. */
-export async function startGateway({ upstream, store, scratch, options }: GatewaySetup): Promise<Service> {
-  const config = join(scratch, "config.json");
-  await writeFile(config, JSON.stringify(options));
-  const flags = { upstream, store, config, port: 0, retries: MAX_TRIES - 1 };
-  const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-  // A kill switch left in the shell would change every arm.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("TOOLCOACH_")));
-  return startService(process.execPath, [CLI, "serve", ...args], /Serving (http:\/\/[\d.:]+)/, env);
+// A kill switch left in the shell would change every arm.
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("TOOLCOACH_")));
+
+/** Runs `toolcoach serve` as a user would, for as long as `use` takes. */
+export async function withGateway<T>(setup: GatewaySetup, use: (url: string) => Promise<T>): Promise<T> {
+  const { cli, upstream, store } = setup;
+  const config = `${store}.json`;
+  await writeFile(config, JSON.stringify(setup.config));
+  const flags = Object.entries({ upstream, store, config, port: 0 }).map(([flag, value]) => `--${flag}=${value}`);
+  const child = spawn(process.execPath, [cli, "serve", ...flags], { env });
+  const closed = once(child, "close");
+  const stop = () => child.kill();
+  process.once("exit", stop);
+  const origin = new Promise<string>((resolve, reject) => {
+    let output = "";
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on("data", (chunk) => {
+        output += chunk;
+        const served = /Serving (http:\/\/[\d.]+:\d+)\D/.exec(output)?.[1];
+        if (served) resolve(served);
+      });
+    }
+    child.once("close", () => reject(new Error(`The gateway ended before it was ready:\n${output}`)));
+  });
+  try {
+    return await use(`${await origin}/v1`);
+  } finally {
+    stop();
+    await closed;
+    process.off("exit", stop);
+  }
+}
+
+/** What `toolcoach rules` says of a store. */
+export async function lessonsIn(cli: string, store: string): Promise<string> {
+  return (await promisify(execFile)(process.execPath, [cli, "rules", `--store=${store}`], { env })).stdout;
 }

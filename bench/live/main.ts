@@ -1,83 +1,77 @@
 import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { type Arm, gatewayArm, learningArm, urlArm } from "./arms.js";
 import { chatClient } from "./chat.js";
-import { evaluate, type Plan } from "./evaluate.js";
+import { type Run, runJobs } from "./evaluate.js";
 import { type Flags, readFlags } from "./flags.js";
+import { lessonsIn } from "./gateway.js";
+import { TOOLSETS } from "./jobs/index.js";
 import { memoised } from "./memo.js";
 import { startRelay } from "./relay.js";
 import { report } from "./report.js";
-import { startService } from "./service.js";
 import { withTaggedCalls } from "./tags.js";
-import { deal, halfOf, readTasks, withoutDistractors } from "./tasks.js";
 
-const CONTEXT_TOKENS = 4096;
-
-function planFrom(flags: Flags): Plan {
-  const tasks = readTasks(flags.tasks, flags.tools)
-    .filter(({ truth }) => truth.length <= (flags.maxCalls ?? Infinity))
-    .map((task) => (flags.distractors ? task : withoutDistractors(task)));
-  const half = (name: Flags["half"]) =>
-    deal(
-      tasks.filter((task) => halfOf(task) === name),
-      flags.length,
-      flags.seed,
-    );
-  const tuning = half("tune");
-  const learn = tuning.splice(0, flags.learn);
-  const measurable = flags.half === "tune" ? tuning : half("report");
-  if (measurable.length === 0)
-    throw new Error(`${flags.tasks} has too few tasks for a conversation of ${flags.length} to measure.`);
-  return { learn, measure: measurable.slice(0, flags.measure), jobs: flags.jobs };
-}
-
-async function serverUrl({ url, gguf, jobs }: Flags): Promise<string> {
-  if (url) return url;
-  if (!gguf) throw new Error("Give --url for a running server, or --gguf to start one.");
-  const args = [
-    "--model",
-    gguf,
-    "--host",
-    "127.0.0.1",
-    "--port",
-    "0",
-    "--parallel",
-    jobs,
-    "--ctx-size",
-    jobs * CONTEXT_TOKENS,
-  ];
-  return (await startService("llama-server", args.map(String), /listening on (http:\/\/[\d.:]+)/)).url;
-}
-
-async function run(flags: Flags): Promise<void> {
-  const plan = planFrom(flags);
+function modelFrom({ url, mode, out }: Flags) {
   const key = process.env.LIVE_API_KEY;
-  const client = chatClient(await serverUrl(flags), key ? { authorization: `Bearer ${key}` } : {});
-  const remembered = memoised(client, join(flags.out, "replies"));
+  const model = memoised(chatClient(url, key ? { authorization: `Bearer ${key}` } : {}), join(out, "replies"));
+  return mode === "tags" ? withTaggedCalls(model) : model;
+}
 
+async function evaluate(flags: Flags): Promise<string> {
+  const { model, temperature, seeds, cli, out } = flags;
   const scratch = mkdtempSync(join(tmpdir(), "toolcoach-live-"));
   process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
   const learnt = join(scratch, "learnt");
-  const outputOf = (name: string) => join(flags.out, `${flags.mode}-${flags.half}-${name}`);
-  for (const folder of [learnt, flags.out]) mkdirSync(folder, { recursive: true });
-  writeFileSync(outputOf("faults.jsonl"), "");
+  for (const folder of [learnt, out]) mkdirSync(folder, { recursive: true });
+  writeFileSync(join(out, "runs.jsonl"), "");
 
-  const model = flags.mode === "tags" ? withTaggedCalls(remembered) : remembered;
-  const rig = { model, mode: flags.mode, sampling: flags, relay: await startRelay(), scratch, learnt };
-  const title = `${flags.model}, ${flags.mode} mode, ${flags.half} half, temperature ${flags.temperature}, seed ${flags.seed}.`;
-  const results = await evaluate(rig, plan, {
-    progress: (line) => console.error(`${Math.round(process.uptime())} s: ${line}`),
-    fault: (record) => appendFileSync(outputOf("faults.jsonl"), `${JSON.stringify(record)}\n`),
-    results: (soFar) => writeFileSync(outputOf("report.md"), report(title, soFar)),
-  });
-  await new Promise((resolve) => process.stdout.write(report(title, results), resolve));
+  const relay = await startRelay(modelFrom(flags), flags.relayPort);
+  const sampling = { model, temperature, max_tokens: flags.maxTokens };
+  const setup = { relay, sampling, seeds, parallel: flags.parallel, scratch };
+  const gateway = { cli, upstream: relay.url, learnt, scratch };
+  const arms = [
+    ...flags.arms.map((name) => (name === "direct" ? urlArm(name, relay.url) : gatewayArm(name, gateway))),
+    ...(flags.proxy ?? []).map(([name, url]) => urlArm(name, url)),
+  ];
+
+  const runs: Run[] = [];
+  function keep(run: Run) {
+    const { arm, toolset, job, score, transcript, exchanges } = run;
+    const { messages, httpError } = transcript;
+    const record = { arm, toolset, kind: job.kind, prompt: job.prompt, score, messages, httpError, exchanges };
+    appendFileSync(join(out, "runs.jsonl"), `${JSON.stringify(record)}\n`);
+    console.error(
+      `${Math.round(process.uptime())} s, ${arm}, ${score.finished ? "finished" : "failed"}: ${job.prompt}`,
+    );
+    runs.push(run);
+  }
+  const toolsetsWith = (learning: boolean) =>
+    TOOLSETS.filter(({ name }) => flags.toolsets.includes(name)).map((toolset) => ({
+      ...toolset,
+      jobs: toolset.jobs.filter(({ kind }) => (kind === "learning") === learning),
+    }));
+  async function learn(arm: Arm) {
+    await arm.serve(async (url) => {
+      for (const toolset of toolsetsWith(true)) await runJobs(toolset, urlArm(arm.name, url), setup, keep);
+    });
+    writeFileSync(join(out, "lessons.txt"), await lessonsIn(cli, learnt));
+  }
+
+  if (flags.arms.some((name) => name !== "direct")) await learn(learningArm(gateway));
+  const title = `${model}, ${flags.mode} mode, temperature ${temperature}, ${seeds} seeds a job.`;
+  const names = arms.map(({ name }) => name);
+  for (const toolset of toolsetsWith(flags.tune === true)) {
+    for (const arm of arms) await runJobs(toolset, arm, setup, keep);
+    writeFileSync(join(out, "report.md"), report(title, names, runs));
+  }
+  return report(title, names, runs);
 }
 
 // Exiting, rather than dying, stops the servers that were started.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 try {
-  await run(readFlags());
-  process.exit(0);
+  process.stdout.write(await evaluate(readFlags()), () => process.exit(0));
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exit(1);

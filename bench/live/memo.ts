@@ -5,14 +5,10 @@ import type { ChatRequest, Complete, Completion } from "./chat.js";
 import { digest } from "./digest.js";
 
 /** Call ids are random and mean nothing, so they are left out of the key. */
-function keyOf({ model, seed, temperature, max_tokens, tools, messages }: ChatRequest): string {
-  const turns = messages.map(({ role, content, tool_calls }) => [
-    role,
-    content ?? "",
-    tool_calls?.map((call) => call.function),
-  ]);
-  return digest(JSON.stringify([model, seed, temperature, max_tokens, tools, turns]));
-}
+const keyOf = (request: ChatRequest): string =>
+  digest(
+    JSON.stringify(request, (key, value) => (/^(tool_call_)?id$/.test(key) && typeof value === "string" ? "" : value)),
+  );
 
 /**
  * Asks the model each distinct request once, ever. Arms therefore share every reply until their prompts differ, and a

@@ -1,41 +1,59 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import type { ChatRequest, Complete } from "./chat.js";
+import { type ChatRequest, type Complete, type Completion, HttpError } from "./chat.js";
 
-/** The gateway gives up on a silent upstream, and a model on a busy CPU can be silent for minutes. */
-const KEEP_ALIVE_MS = 60_000;
+/** A request that reached the model. It has no completion if the server answered with an error. */
+export interface Exchange {
+  readonly request: ChatRequest;
+  completion?: Completion;
+}
 
-/** The gateway's upstream, which lets the evaluation see what the model sees. Profiles are kept by origin, so there is one. */
+/** Every arm's upstream, which sees what the model sees, hidden retries included. It knows a run by its seed. */
 export interface Relay {
-  /** Returns a base URL of its own for `complete`. */
-  mount(complete: Complete): string;
+  readonly url: string;
+  /** Gives what `run` gave, and the requests with this seed that came meanwhile. */
+  record<T>(seed: number, run: () => Promise<T>): Promise<[T, Exchange[]]>;
 }
 
-async function answer(complete: Complete, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  response.setHeader("content-type", "application/json");
-  const keepAlive = setInterval(() => response.write(" "), KEEP_ALIVE_MS);
-  try {
-    response.end(JSON.stringify(await complete((await json(request)) as ChatRequest)));
-  } catch (error) {
-    response.statusCode = 502;
-    response.end(JSON.stringify({ error: { message: String(error) } }));
-  } finally {
-    clearInterval(keepAlive);
+export async function startRelay(model: Complete, port: number): Promise<Relay> {
+  const running = new Map<number, Exchange[]>();
+  // A model that cannot be reached must stop the evaluation, not count against an arm.
+  let failure: unknown;
+
+  async function answer(request: ChatRequest): Promise<Completion> {
+    const exchanges = running.get(request.seed);
+    if (!exchanges) throw new Error("A request came without its seed. A proxy must pass `seed` on.");
+    const exchange: Exchange = { request };
+    exchanges.push(exchange);
+    exchange.completion = await model(request);
+    return exchange.completion;
   }
-}
 
-export async function startRelay(): Promise<Relay> {
-  const mounted: Complete[] = [];
-  const server = createServer((request, response) => {
-    const complete = mounted[Number(request.url?.split("/")[1])];
-    if (complete) void answer(complete, request, response);
-    else response.writeHead(404).end();
+  const server = createServer(async (request, response) => {
+    if (!request.url?.endsWith("/chat/completions")) return void response.writeHead(404).end();
+    response.setHeader("content-type", "application/json");
+    try {
+      response.end(JSON.stringify(await answer((await json(request)) as ChatRequest)));
+    } catch (error) {
+      if (error instanceof HttpError && error.mayBeModelFault)
+        return void response.writeHead(error.status).end(error.body);
+      failure = error;
+      response.writeHead(502).end();
+    }
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as AddressInfo;
+  await once(server.listen(port, "127.0.0.1"), "listening");
   return {
-    mount: (complete) => `http://127.0.0.1:${port}/${mounted.push(complete) - 1}/v1`,
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    async record(seed, run) {
+      const exchanges: Exchange[] = [];
+      running.set(seed, exchanges);
+      const result = await run();
+      running.delete(seed);
+      if (failure) throw failure;
+      if (exchanges.length === 0) throw new Error("No request reached the relay. Make it the proxy's upstream.");
+      return [result, exchanges];
+    },
   };
 }

@@ -1,33 +1,38 @@
-import { ARMS, type Arm } from "./arms.js";
-import { difference, type Estimate, type Part, ratio, share, total } from "./estimate.js";
-import type { Measured, Results } from "./evaluate.js";
-import type { Score } from "./play.js";
-import type { Outcome, Recovery } from "./recovery.js";
+import { difference, type Estimate, type Part, quotient, ratio, share, total } from "./estimate.js";
+import type { Run } from "./evaluate.js";
+import type { Kind } from "./jobs/job.js";
+import type { Score } from "./score.js";
 
 interface Figure {
   readonly label: string;
   readonly of: (score: Score) => Part;
+  /** Decimal places. A figure without them is a share. */
+  readonly digits?: number;
 }
 
-const VALID: Figure = { label: "First-try valid calls", of: ({ valid, calls }) => [valid, calls] };
-const RIGHT: Figure = { label: "Calls right by the truth", of: ({ right, wanted }) => [right, wanted] };
-const SHARES: readonly Figure[] = [
-  VALID,
-  RIGHT,
-  { label: "Tasks solved", of: ({ solved }) => [Number(solved), 1] },
-  { label: "First replies with no call", of: ({ calls }) => [Number(calls === 0), 1] },
-  { label: "Tasks begun after a note", of: ({ sawNote }) => [Number(sawNote), 1] },
+const FINISHED: Figure = { label: "Jobs finished", of: ({ finished }) => [finished, 1] };
+const STEPS: Figure = { label: "Steps done right", of: ({ stepsRight, steps }) => [stepsRight, steps] };
+const NOT_RUN: Figure = { label: "Calls that could not run, a job", digits: 2, of: (run) => [run.callsNotRun, 1] };
+const WRONG: Figure = { label: "Wrong calls that ran, a job", digits: 2, of: ({ wrongCalls }) => [wrongCalls, 1] };
+const JOB_FIGURES: readonly Figure[] = [
+  FINISHED,
+  STEPS,
+  NOT_RUN,
+  WRONG,
+  { label: "Requests a finished job", digits: 1, of: ({ requests, finished }) => [requests, finished] },
+  { label: "Tokens a finished job", digits: 0, of: ({ tokens, finished }) => [tokens, finished] },
 ];
-const COSTS: readonly (Figure & { readonly digits: number })[] = [
-  { label: "Requests per solved task", digits: 2, of: ({ requests, solved }) => [requests, Number(solved)] },
-  { label: "Tokens per solved task", digits: 0, of: ({ tokens, solved }) => [tokens, Number(solved)] },
+const QUESTION_FIGURES: readonly Figure[] = [
+  { ...FINISHED, label: "Answered, with nothing changed" },
+  { label: "Drew a call", of: ({ callsWritten }) => [Number(callsWritten > 0), 1] },
+  { ...WRONG, label: "Wrong calls that ran, a question" },
 ];
-const COMPARISONS = [
-  ["repair", "bare"],
-  ["notes", "repair"],
-  ["rules", "notes"],
-  ["rules", "bare"],
-] as const;
+const SECTIONS: readonly (readonly [Kind, string, readonly Figure[]])[] = [
+  ["learning", "Learning jobs", JOB_FIGURES],
+  ["main", "Jobs", JOB_FIGURES],
+  ["untaught", "Untaught jobs", JOB_FIGURES],
+  ["question", "Questions", QUESTION_FIGURES],
+];
 
 function written({ value, low, high }: Estimate, write: (value: number) => string): string {
   if (!Number.isFinite(value)) return "no data";
@@ -35,50 +40,52 @@ function written({ value, low, high }: Estimate, write: (value: number) => strin
 }
 
 const percent = (value: number) => `${(100 * value).toFixed(0)}%`;
-const points = (value: number) => `${value > 0 ? "+" : ""}${(100 * value).toFixed(1)}`;
-const shareCell = (parts: readonly Part[]) => `${total(parts).join("/")}, ${written(share(parts), percent)}`;
+const points = (value: number) => `${value > 0 ? "+" : ""}${(100 * value).toFixed(0)}`;
+
+function cell({ digits }: Figure, parts: readonly Part[]): string {
+  if (digits === undefined) return `${total(parts).join("/")}, ${written(share(parts), percent)}`;
+  return written(ratio(parts), (value) => value.toFixed(digits));
+}
+
+/** Shares are compared in points, and counts as a factor. */
+function change({ digits }: Figure, arm: readonly Part[], baseline: readonly Part[]): string {
+  if (digits === undefined) return written(difference(arm, baseline), points);
+  return written(quotient(arm, baseline), (value) => `×${value.toFixed(2)}`);
+}
 
 function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-function armTables(measured: readonly Measured[]): string[] {
-  const parts = (arm: Arm, { of }: Figure) => measured.map(({ scores }) => total(scores[arm].map(of)));
-  const shares = SHARES.map((figure) => [figure.label, ...ARMS.map((arm) => shareCell(parts(arm, figure)))]);
-  const costs = COSTS.map((figure) => [
-    figure.label,
-    ...ARMS.map((arm) => written(ratio(parts(arm, figure)), (value) => value.toFixed(figure.digits))),
-  ]);
-  const changes = COMPARISONS.map(([arm, baseline]) => [
-    `${arm} against ${baseline}`,
-    ...[VALID, RIGHT].map((figure) => written(difference(parts(arm, figure), parts(baseline, figure)), points)),
-  ]);
-  return [table(["", ...ARMS], [...shares, ...costs]), table(["Change in points", VALID.label, RIGHT.label], changes)];
+function section(heading: string, figures: readonly Figure[], arms: readonly string[], runs: readonly Run[]): string[] {
+  // Sorted, so that the intervals do not depend on which job ended first.
+  const prompts = [...new Set(runs.map(({ job }) => job.prompt))].sort();
+  if (prompts.length === 0) return [];
+  const parts = (arm: string, { of }: Figure) =>
+    prompts.map((prompt) =>
+      total(runs.filter((run) => run.arm === arm && run.job.prompt === prompt).map(({ score }) => of(score))),
+    );
+  const pairs = arms
+    .map((arm) => [arm, arm === "lessons" ? "repair" : "direct"] as const)
+    .filter(([arm, baseline]) => arm !== baseline && arms.includes(baseline));
+  const levels = table(
+    ["", ...arms],
+    figures.map((figure) => [figure.label, ...arms.map((arm) => cell(figure, parts(arm, figure)))]),
+  );
+  const changes = table(
+    ["Change", ...pairs.map((pair) => pair.join(" against "))],
+    figures.map((figure) => [
+      figure.label,
+      ...pairs.map(([arm, baseline]) => change(figure, parts(arm, figure), parts(baseline, figure))),
+    ]),
+  );
+  return [`### ${heading} (${prompts.length})`, levels, ...(pairs.length > 0 ? [changes] : [])];
 }
 
-function recoveryTable(measured: readonly Measured[]): string {
-  const parts = (kind: keyof Recovery, outcome: keyof Outcome) =>
-    measured.map(({ recoveries }) => total(recoveries.map((recovery) => [Number(recovery[kind][outcome]), 1])));
-  const outcomes = ["valid", "right"] as const;
-  const cells = (kind: keyof Recovery) => outcomes.map((outcome) => shareCell(parts(kind, outcome)));
-  const change = (outcome: keyof Outcome) => difference(parts("afterBounce", outcome), parts("afterRawError", outcome));
-  const rows = [
-    ["toolcoach's bounce", ...cells("afterBounce")],
-    ["The validator's error", ...cells("afterRawError")],
-    ["Difference in points", ...outcomes.map((outcome) => written(change(outcome), points))],
-  ];
-  return table(["After", "Next reply valid", "Next reply valid and right"], rows);
-}
-
-/** Markdown, with 95% intervals in brackets. */
-export function report(title: string, { learntFrom, modes, measured }: Results): string {
-  const tasks = measured.flatMap(({ scores }) => scores.bare).length;
-  const learnt = modes.map(({ mode, fired, rule }) => `${mode} ${fired}${rule === "active" ? " (rule)" : ""}`);
-  const sections = [
-    title,
-    `Faults recognised in ${learntFrom} learning conversations: ${learnt.join(", ") || "none"}.`,
-    `Measured on ${measured.length} conversations, ${tasks} tasks in each arm. Brackets hold 95% intervals.`,
-    ...(measured.length > 0 ? [...armTables(measured), recoveryTable(measured)] : []),
-  ];
-  return `${sections.join("\n\n")}\n`;
+export function report(title: string, arms: readonly string[], runs: readonly Run[]): string {
+  const sections = SECTIONS.flatMap(([kind, heading, figures]) => {
+    const ofKind = runs.filter(({ arm, job }) => arms.includes(arm) && job.kind === kind);
+    return section(heading, figures, arms, ofKind);
+  });
+  return `${[`${title} Brackets hold 95% intervals.`, ...sections].join("\n\n")}\n`;
 }

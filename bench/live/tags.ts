@@ -8,8 +8,17 @@ const envelope = z.union([z.array(taggedCall), taggedCall]);
 /** JSON with a space after each comma and colon, as models saw it in training. */
 const spaced = (value: unknown): string => JSON.stringify(value, null, 1).replace(/,\n */g, ", ").replace(/\n */g, "");
 
+/** A retry may show the model its own broken JSON. */
+function respaced(json: string): string {
+  try {
+    return spaced(JSON.parse(json));
+  } catch {
+    return json;
+  }
+}
+
 /** Reads `<tool_call>` envelopes as a server's parser does: strict JSON, or no calls at all. */
-export function parseTagged(text: string): Call[] | undefined {
+function parseTagged(text: string): Call[] | undefined {
   const bodies = [...text.matchAll(/<tool_call>(.*?)<\/tool_call>/gs)].map(([, body = ""]) => body);
   if (bodies.length === 0 || bodies.length !== text.split("<tool_call>").length - 1) return undefined;
   try {
@@ -27,32 +36,34 @@ export function parseTagged(text: string): Call[] | undefined {
 
 const instructions = (
   tools: string,
-) => `You are an expert in composing functions. Answer each question with the function calls that achieve it.
-
-You have access to the following tools:
+) => `You are an expert in composing functions. You have access to the following tools:
 <tools>${tools}</tools>
 
-The output must follow this format, with no other text:
+To call tools, use this format, with no other text:
 <tool_call>[
 {"name": "func_name1", "arguments": {"argument1": "value1", "argument2": "value2"}},
 ... (more tool calls as required)
-]</tool_call>`;
+]</tool_call>
+If no tool is needed, answer in plain words.`;
 
 function asText({ role, content, tool_calls: calls }: Message): Message {
   if (role === "tool") return { role: "user", content: `<tool_response>${content}</tool_response>` };
   if (!calls?.length) return { role, content: content ?? "" };
-  const written = calls.map(({ function: call }) => ({ name: call.name, arguments: JSON.parse(call.arguments) }));
-  return { role, content: `${content ?? ""}<tool_call>${spaced(written)}</tool_call>` };
+  const written = calls.map(
+    ({ function: call }) => `{"name": ${spaced(call.name)}, "arguments": ${respaced(call.arguments)}}`,
+  );
+  return { role, content: `${content ?? ""}<tool_call>[${written.join(", ")}]</tool_call>` };
 }
 
-function asPlainChat({ tools = [], messages, ...settings }: ChatRequest): ChatRequest {
+/** Like Ollama, it ignores `tool_choice` and `strict`. */
+function asPlainChat({ model, seed, temperature, max_tokens, tools = [], messages }: ChatRequest): ChatRequest {
   const merged: Message[] = [{ role: "system", content: instructions(spaced(tools)) }];
   for (const message of messages.map(asText)) {
     const last = merged.at(-1);
     if (last?.role !== message.role) merged.push(message);
     else merged.splice(-1, 1, { role: last.role, content: `${last.content}\n\n${message.content}` });
   }
-  return { ...settings, messages: merged };
+  return { model, seed, temperature, max_tokens, messages: merged };
 }
 
 /** Native tool calls from a model that was trained on `<tool_call>` tags, with no grammar to hide its faults. */
