@@ -20,7 +20,7 @@ export interface Transcript {
   readonly httpError?: number;
 }
 
-const SYSTEM_PROMPT = "Do every step that the user asks for. When all are done, say so in one short sentence.";
+const SYSTEM_PROMPT = "Answer a question of general knowledge yourself, in one short sentence, with no call.";
 
 /** One request for each step, one for a second try, and one to say that the job is done. */
 const requestLimit = (job: Job) => job.steps.length + 2;

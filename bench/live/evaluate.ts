@@ -26,21 +26,21 @@ export interface Run {
 
 /** Runs all of a toolset's jobs in one arm. They share a prefix, which the server can keep cached. */
 export async function runJobs(toolset: Toolset, arm: Arm, setup: Setup, onRun: (run: Run) => void): Promise<void> {
-  const queue = toolset.jobs.values();
+  const plan = toolset.jobs.flatMap((job) =>
+    Array.from({ length: setup.seeds }, (_, round) => ({ job, seed: numberFor(`${round} ${job.prompt}`) })),
+  );
+  const queue = plan.values();
   async function worker() {
     const workspace = await openWorkspace(toolset, setup.scratch);
-    for (const job of queue) {
+    for (const { job, seed } of queue) {
       const goal = await goalOf(job, workspace);
-      for (let round = 0; round < setup.seeds; round++) {
-        const sampling = { ...setup.sampling, seed: numberFor(`${round} ${job.prompt}`) };
-        const [transcript, exchanges] = await setup.relay.record(sampling.seed, () =>
-          arm.serve((url) => runAgent(job, workspace, chatClient(url), sampling)),
-        );
-        const result = score(job, goal, transcript, exchanges);
-        onRun({ arm: arm.name, toolset: toolset.name, job, score: result, transcript, exchanges });
-      }
+      const [transcript, exchanges] = await setup.relay.record(seed, () =>
+        arm.serve((url) => runAgent(job, workspace, chatClient(url), { ...setup.sampling, seed })),
+      );
+      const result = score(job, goal, transcript, exchanges);
+      onRun({ arm: arm.name, toolset: toolset.name, job, score: result, transcript, exchanges });
     }
     await workspace.close();
   }
-  await Promise.all(Array.from({ length: Math.min(setup.parallel, toolset.jobs.length) }, worker));
+  await Promise.all(Array.from({ length: Math.min(setup.parallel, plan.length) }, worker));
 }

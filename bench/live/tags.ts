@@ -36,15 +36,16 @@ function parseTagged(text: string): Call[] | undefined {
 
 const instructions = (
   tools: string,
-) => `You are an expert in composing functions. You have access to the following tools:
+) => `You are an expert in composing functions. Do what the user asks by making one or more function calls.
+
+You have access to the following tools:
 <tools>${tools}</tools>
 
-To call tools, use this format, with no other text:
+To act, the output MUST follow this format, with NO other text:
 <tool_call>[
 {"name": "func_name1", "arguments": {"argument1": "value1", "argument2": "value2"}},
 ... (more tool calls as required)
-]</tool_call>
-If no tool is needed, answer in plain words.`;
+]</tool_call>`;
 
 function asText({ role, content, tool_calls: calls }: Message): Message {
   if (role === "tool") return { role: "user", content: `<tool_response>${content}</tool_response>` };

@@ -61,8 +61,8 @@ export async function openWorkspace(toolset: Toolset, scratch: string): Promise<
       if (!toolset.offered.includes(call.name)) return { status: "rejected", text: `Tool ${call.name} not found` };
       const { content, isError } = await client.callTool(call);
       const said = (content as TextContent[]).map(({ text }) => text).join("\n");
-      // The folder's name is random, and would make every request a new one.
-      const text = said.replaceAll(`${folder}/`, "").replaceAll(folder, ".");
+      // The names of the folder and of temporary files are random, and would make every request a new one.
+      const text = said.replaceAll(`${folder}/`, "").replaceAll(folder, ".").replace(/\.[\da-f]{32}\.tmp/g, ".tmp");
       if (!isError) return { status: "ok", text };
       return { status: text.startsWith(`MCP error ${ErrorCode.InvalidParams}`) ? "rejected" : "failed", text };
     },
