@@ -1,4 +1,3 @@
-import { fileURLToPath } from "node:url";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { TOOLSETS } from "./jobs/index.js";
 
@@ -17,7 +16,6 @@ export interface Flags {
   readonly temperature: number;
   readonly maxTokens: number;
   readonly parallel: number;
-  readonly cli: string;
   readonly out: string;
 }
 
@@ -55,8 +53,7 @@ export function readFlags(): Flags {
     .option("--temperature <number>", "for sampling", numberFrom(0, /^\d+(\.\d+)?$/), 0.7)
     .option("--max-tokens <count>", "the longest reply", numberFrom(1), 256)
     .option("--parallel <count>", "jobs at a time", numberFrom(1), 1)
-    .option("--cli <file>", "the build of toolcoach", fileURLToPath(new URL("../../dist/cli.js", import.meta.url)))
-    .option("--out <folder>", "for the model's replies, the runs and the report", ".cache/live")
+    .option("--out <folder>", "for the model's replies, the runs, the store and the report", ".cache/live")
     .parse()
     .opts<Flags>();
 }

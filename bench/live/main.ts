@@ -5,7 +5,6 @@ import { type Arm, gatewayArm, learningArm, urlArm } from "./arms.js";
 import { chatClient } from "./chat.js";
 import { type Run, runJobs } from "./evaluate.js";
 import { type Flags, readFlags } from "./flags.js";
-import { lessonsIn } from "./gateway.js";
 import { TOOLSETS } from "./jobs/index.js";
 import { memoised } from "./memo.js";
 import { startRelay } from "./relay.js";
@@ -19,17 +18,18 @@ function modelFrom({ url, mode, out }: Flags) {
 }
 
 async function evaluate(flags: Flags): Promise<string> {
-  const { model, temperature, seeds, cli, out } = flags;
+  const { model, temperature, seeds, out } = flags;
   const scratch = mkdtempSync(join(tmpdir(), "toolcoach-live-"));
   process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
-  const learnt = join(scratch, "learnt");
-  for (const folder of [learnt, out]) mkdirSync(folder, { recursive: true });
+  const store = join(out, "learnt-store");
+  rmSync(store, { recursive: true, force: true });
+  mkdirSync(store, { recursive: true });
   writeFileSync(join(out, "runs.jsonl"), "");
 
   const relay = await startRelay(modelFrom(flags), flags.relayPort);
   const sampling = { model, temperature, max_tokens: flags.maxTokens };
   const setup = { relay, sampling, seeds, parallel: flags.parallel, scratch };
-  const gateway = { cli, upstream: relay.url, learnt, scratch };
+  const gateway = { upstream: relay.url, store, scratch };
   const arms = [
     ...flags.arms.map((name) => (name === "direct" ? urlArm(name, relay.url) : gatewayArm(name, gateway))),
     ...(flags.proxy ?? []).map(([name, url]) => urlArm(name, url)),
@@ -51,12 +51,10 @@ async function evaluate(flags: Flags): Promise<string> {
       ...toolset,
       jobs: toolset.jobs.filter(({ kind }) => (kind === "learning") === learning),
     }));
-  async function learn(arm: Arm) {
-    await arm.serve(async (url) => {
+  const learn = (arm: Arm) =>
+    arm.serve(async (url) => {
       for (const toolset of toolsetsWith(true)) await runJobs(toolset, urlArm(arm.name, url), setup, keep);
     });
-    writeFileSync(join(out, "lessons.txt"), await lessonsIn(cli, learnt));
-  }
 
   if (flags.arms.some((name) => name !== "direct")) await learn(learningArm(gateway));
   const title = `${model}, ${flags.mode} mode, temperature ${temperature}, ${seeds} seeds a job.`;
@@ -68,6 +66,8 @@ async function evaluate(flags: Flags): Promise<string> {
   return report(title, names, runs);
 }
 
+// A kill switch left in the shell would change the gateway's arms.
+for (const name of Object.keys(process.env)) if (name.startsWith("TOOLCOACH_")) delete process.env[name];
 // Exiting, rather than dying, stops the servers that were started.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 try {

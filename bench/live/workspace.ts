@@ -33,12 +33,13 @@ function serverFor({ name }: Toolset, folder: string): StdioServerParameters {
     return { command: process.execPath, args: [script, folder], env: { MEMORY_FILE_PATH: join(folder, GRAPH_FILE) } };
   }
   if (!existsSync(AGENT_PACKAGES)) throw new Error("pi is not installed. Run: npm ci --prefix test/agents/installed");
+  if (Number.parseInt(process.versions.node, 10) < 22) throw new Error("pi's tools need Node 22 or later.");
   const packages = realpathSync(AGENT_PACKAGES);
   // pi's tools follow any path that a model names, so Node confines them.
   const readable = [ROOT, packages, folder].map((path) => `--allow-fs-read=${path}`);
   const confined = ["--permission", ...readable, `--allow-fs-write=${folder}`];
   const script = join(ROOT, "bench/live/pi-server.ts");
-  return { command: join(packages, ".bin/node"), args: [...confined, script, packages, folder] };
+  return { command: process.execPath, args: [...confined, script, packages, folder] };
 }
 
 export async function openWorkspace(toolset: Toolset, scratch: string): Promise<Workspace> {
