@@ -1,49 +1,52 @@
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { filesystem } from "../bench/live/jobs/filesystem.js";
+import { TOOLSETS } from "../bench/live/jobs/index.js";
 
 const folder = mkdtempSync(join(tmpdir(), "toolcoach-live-test-"));
-const tasksFile = join(folder, "tasks.jsonl");
-const inputSchema = { type: "object", properties: { count: { type: "integer" } }, required: ["count"] };
-const tasks = Array.from({ length: 30 }, (_, count) => ({
-  id: `task-${count}`,
-  prompt: `Order ${count}`,
-  tools: [{ name: `order_${count}`, inputSchema }],
-  truth: [{ name: `order_${count}`, arguments: { count: [count] } }],
-}));
+const ANSWERS = "Paris, seven, Portable Document Format.";
 
-const quotesUntilTaught = (count, seen) => ({ count: /without quotes/.test(seen) ? count : String(count) });
-const omitsUntilBounced = (count, _seen, last) => (/was not run/.test(last.content) ? { count } : {});
-const guessesWhenBounced = (_count, seen, last) => omitsUntilBounced(-1, seen, last);
-const habits = { quotesUntilTaught, omitsUntilBounced, guessesWhenBounced };
+const withEdits = (call, edits) =>
+  call.name === "edit_file" ? { ...call, arguments: { ...call.arguments, edits } } : call;
+
+/** Each gives the call that a model writes in place of the right one, having seen `before` ahead of the job. */
+const habits = {
+  wrongValue: (call) => withEdits(call, [{ oldText: call.arguments.edits?.[0].oldText, newText: "other" }]),
+  unwrapped: (call) => withEdits(call, call.arguments.edits?.[0]),
+  needsExample: (call, before) => (before.includes("newText") ? call : withEdits(call, undefined)),
+};
+
+function replyTo({ model, messages, tools }) {
+  const job = filesystem.jobs.find(({ prompt }) => messages.some(({ content }) => content?.endsWith(prompt)));
+  if (!messages.at(-1).content.endsWith(job.prompt) || job.steps.length === 0) return { content: ANSWERS };
+  const before = JSON.stringify(messages.slice(1, -1));
+  const calls = job.steps.map(([, call]) => habits[model](call, before));
+  if (!tools) return { content: `<tool_call>${JSON.stringify(calls)}</tool_call>` };
+  const tool_calls = calls.map((call, index) => ({
+    id: `call_${requests}_${index}`,
+    type: "function",
+    function: { name: call.name, arguments: JSON.stringify(call.arguments) },
+  }));
+  return { content: null, tool_calls };
+}
 
 let requests = 0;
 const server = createServer(async (request, response) => {
   requests++;
-  const { model, messages, tools } = await json(request);
-  const seen = JSON.stringify(messages);
-  const count = Number([...seen.matchAll(/Order (\d+)/g)].at(-1)[1]);
-  const call = { name: `order_${count}`, arguments: habits[model](count, seen, messages.at(-1)) };
-  const native = {
-    id: `id${requests}`,
-    type: "function",
-    function: { ...call, arguments: JSON.stringify(call.arguments) },
-  };
-  const message = tools ? { tool_calls: [native] } : { content: `<tool_call>${JSON.stringify(call)}</tool_call>` };
-  const choices = [{ index: 0, message: { role: "assistant", ...message }, finish_reason: "stop" }];
+  const body = await json(request);
+  if (!habits[body.model]) return response.writeHead(404).end("No such model");
+  const choices = [{ index: 0, message: { role: "assistant", ...replyTo(body) }, finish_reason: "stop" }];
   response.end(JSON.stringify({ choices, usage: { prompt_tokens: 90, completion_tokens: 10 } }));
 });
 
-beforeAll(async () => {
-  writeFileSync(tasksFile, tasks.map((task) => JSON.stringify(task)).join("\n"));
-  await once(server.listen(0, "127.0.0.1"), "listening");
-});
+beforeAll(() => once(server.listen(0, "127.0.0.1"), "listening"));
 afterAll(() => {
   server.close();
   rmSync(folder, { recursive: true });
@@ -51,45 +54,54 @@ afterAll(() => {
 
 async function evaluate(model, ...flags) {
   const url = `http://127.0.0.1:${server.address().port}/v1`;
-  const sizes = ["--learn=1", "--measure=1", "--length=4"];
-  const args = ["bench/live/main.ts", `--tasks=${tasksFile}`, `--url=${url}`, `--model=${model}`, `--out=${folder}`];
-  return (await promisify(execFile)(process.execPath, ["--import=tsx", ...args, ...sizes, ...flags])).stdout;
+  const args = ["bench/live/main.ts", `--url=${url}`, `--model=${model}`, `--out=${folder}`, "--seeds=1", ...flags];
+  return (await promisify(execFile)(process.execPath, ["--import=tsx", ...args, "--toolsets=filesystem"])).stdout;
 }
 
-/** The first figure in each cell of a row. */
-function row(report, label) {
-  const line = report.split("\n").find((line) => line.startsWith(`| ${label} |`));
+/** The first figure in each cell of a section's row. */
+function row(report, section, label) {
+  const lines = report.split(`### ${section} (`)[1].split("\n");
+  const line = lines.find((line) => line.startsWith(`| ${label} |`));
   return [...line.matchAll(/\| ([\d./]+|no data)/g)].map(([, figure]) => figure);
 }
 
-test.each(["native", "tags", "protocol"])("tells repair, notes and rules apart in %s mode", async (mode) => {
-  const report = await evaluate("quotesUntilTaught", `--mode=${mode}`);
-  expect(report).toContain("numberFromString 4 (rule)");
-  expect(row(report, "First-try valid calls").slice(1)).toEqual(["0/4", "3/4", "4/4"]);
-  expect(row(report, "Calls right by the truth")).toEqual(["0/4", "4/4", "4/4", "4/4"]);
-  expect(row(report, "Tokens per solved task")).toEqual(["no data", "100", "100", "100"]);
-  expect(readFileSync(join(folder, `${mode}-report-report.md`), "utf8")).toBe(report);
+test.each(["native", "tags"])("credits lessons with what only an example cures, in %s mode", async (mode) => {
+  const report = await evaluate("needsExample", `--mode=${mode}`);
+  expect(row(report, "Jobs", "Jobs finished")).toEqual(["0/10", "0/10", "10/10"]);
+  expect(row(report, "Jobs", "Calls that could not run, a job")).toEqual(["1.30", expect.any(String), "0.00"]);
+  expect(row(report, "Jobs", "Tokens a finished job")).toEqual(["no data", "no data", "200"]);
+  expect(row(report, "Untaught jobs", "Jobs finished")).toEqual(["4/4", "4/4", "4/4"]);
+  expect(row(report, "Questions", "Answered, with nothing changed")).toEqual(["3/3", "3/3", "3/3"]);
+  expect(readFileSync(join(folder, "report.md"), "utf8")).toBe(report);
 });
 
-test("compares a bounce with the validator's error, and resumes without asking the model again", async () => {
-  const report = await evaluate("omitsUntilBounced");
-  expect(row(report, "toolcoach's bounce")).toEqual(["4/4", "4/4"]);
-  expect(row(report, "The validator's error")).toEqual(["0/4", "0/4"]);
-  expect(row(report, "Requests per solved task")).toEqual(["no data", "2.00", "2.00", "2.00"]);
+test("credits repair with a repaired fault, and resumes without asking the model again", async () => {
+  const report = await evaluate("unwrapped", "--arms", "direct", "repair");
+  expect(row(report, "Jobs", "Jobs finished")).toEqual(["0/10", "10/10"]);
+  expect(row(report, "Jobs", "Requests a finished job")).toEqual(["no data", "2.0"]);
 
   const asked = requests;
-  expect(await evaluate("omitsUntilBounced")).toBe(report);
+  expect(await evaluate("unwrapped", "--arms", "direct", "repair")).toBe(report);
   expect(requests).toBe(asked);
 });
 
-test("tells a valid recovery from a right one, in the text protocol too", async () => {
-  const report = await evaluate("guessesWhenBounced", "--mode=protocol");
-  expect(row(report, "toolcoach's bounce")).toEqual(["4/4", "0/4"]);
-  expect(row(report, "The validator's error")).toEqual(["0/4", "0/4"]);
+test("counts a valid call with a wrong value as a wrong call that ran", async () => {
+  const report = await evaluate("wrongValue", "--arms=direct");
+  expect(row(report, "Jobs", "Steps done right")).toEqual(["10/23"]);
+  expect(row(report, "Jobs", "Wrong calls that ran, a job")).toEqual(["1.30"]);
+  expect(row(report, "Jobs", "Calls that could not run, a job")).toEqual(["0.00"]);
 });
 
-test("names the line of a task that it cannot read", async () => {
-  const broken = join(folder, "broken.jsonl");
-  writeFileSync(broken, `${JSON.stringify(tasks[0])}\n{"id": "no prompt"}\n`);
-  await expect(evaluate("any", `--tasks=${broken}`)).rejects.toThrow(/broken\.jsonl, line 2:.*prompt/s);
+test("stops with the server's words when it refuses the model, and blames no arm", async () => {
+  await expect(evaluate("unknown", "--arms=direct")).rejects.toThrow("answered 404: No such model");
+});
+
+test("keeps the jobs apart: none is both learnt from and measured, and no untaught job needs a learning job's tool", () => {
+  const toolsOf = (jobs, kind) =>
+    jobs.filter((job) => job.kind === kind).flatMap(({ steps }) => steps.map(([, call]) => call.name));
+  for (const { jobs } of TOOLSETS) {
+    expect(toolsOf(jobs, "untaught").filter((tool) => toolsOf(jobs, "learning").includes(tool))).toEqual([]);
+  }
+  const prompts = TOOLSETS.flatMap(({ jobs }) => jobs.map(({ prompt }) => prompt));
+  expect(new Set(prompts).size).toBe(prompts.length);
 });

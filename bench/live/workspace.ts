@@ -63,7 +63,10 @@ export async function openWorkspace(toolset: Toolset, scratch: string): Promise<
       const { content, isError } = await client.callTool(call);
       const said = (content as TextContent[]).map(({ text }) => text).join("\n");
       // The names of the folder and of temporary files are random, and would make every request a new one.
-      const text = said.replaceAll(`${folder}/`, "").replaceAll(folder, ".").replace(/\.[\da-f]{32}\.tmp/g, ".tmp");
+      const text = said
+        .replaceAll(`${folder}/`, "")
+        .replaceAll(folder, ".")
+        .replace(/\.[\da-f]{32}\.tmp/g, ".tmp");
       if (!isError) return { status: "ok", text };
       return { status: text.startsWith(`MCP error ${ErrorCode.InvalidParams}`) ? "rejected" : "failed", text };
     },
