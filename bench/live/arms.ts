@@ -23,7 +23,8 @@ const OPTIONS = {
 
 /** The gateway of `toolcoach serve`, in this process, since the evaluation starts hundreds. */
 async function withGateway<T>(upstream: string, options: CoachOptions, use: (url: string) => Promise<T>): Promise<T> {
-  const gateway = await openGateway({ upstream, timeout: 3600 }, { bind: "127.0.0.1", port: 0, ownHosts: [] }, options);
+  const serving = { bind: "127.0.0.1", port: 0, ownHosts: [], onReport: () => {} };
+  const gateway = await openGateway({ upstream, timeout: 3600 }, serving, options);
   try {
     return await use(gateway.url);
   } finally {
