@@ -20,7 +20,7 @@ describe.skipIf(process.platform === "win32")("--record at the gateway", () => {
     const model = await scriptedServer([
       { calls: [INVALID] },
       { calls: [REPAIRABLE] },
-      { calls: [cutOff], finishReason: "length" },
+      { calls: [cutOff], cutOff: true },
       { calls: [CLEAN] },
       { text: "Done." },
     ]);
