@@ -51,7 +51,13 @@ const builds = await Promise.all([
     chunkNames: "shared/[hash]",
     entryPoints: entryPoints.map(({ source, bundle }) => ({ in: source, out: bundle })),
   }),
-  build({ ...settings, chunkNames: "cli/[name]-[hash]", entryPoints: [{ in: "src/cli/main.ts", out: "cli" }] }),
+  build({
+    ...settings,
+    chunkNames: "cli/[name]-[hash]",
+    entryPoints: [{ in: "src/cli/main.ts", out: "cli" }],
+    // The MCP client starts servers with a CommonJS package, which requires Node's own modules.
+    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  }),
 ]);
 
 chmodSync("dist/cli.js", 0o755);

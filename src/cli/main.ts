@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { addExamples } from "./commands/examples.js";
 import { addHealth } from "./commands/health.js";
 import { addMcp } from "./commands/mcp.js";
 import { addMigrate } from "./commands/migrate.js";
@@ -16,7 +17,18 @@ const program = new Command("toolcoach")
   .version(manifest.version)
   .showHelpAfterError("Add --help for usage.");
 
-for (const add of [addRun, addHealth, addRules, addModes, addReplay, addProbe, addServe, addMcp, addMigrate])
+for (const add of [
+  addRun,
+  addHealth,
+  addRules,
+  addExamples,
+  addModes,
+  addReplay,
+  addProbe,
+  addServe,
+  addMcp,
+  addMigrate,
+])
   add(program);
 
 // A reader such as `head` that has seen enough is no error.

@@ -2,7 +2,7 @@ export { advance, type RankedRule } from "./advance.js";
 export { chooseLessons, inFixedOrder } from "./choose.js";
 export { type ConfiguredLessons, configuredLessons, toolLesson } from "./compose.js";
 export { isRemoved, isSilenced, removeRule, restoreRule, silenceNote } from "./decisions.js";
-export { bouncedAsCopy, distinctiveStrings, heldIn, misfitOf } from "./examples.js";
+export { bouncedAsCopy, distinctiveStrings, heldIn, isNameOf, misfitOf } from "./examples.js";
 export { type CostlyFault, costlyFaultsIn, isIdentifier, isLostTurn, isTeachable, type LostTurn } from "./faults.js";
 export {
   charactersIn,

@@ -3,6 +3,7 @@ import type { Fields } from "../../registry/index.js";
 import { parseNatively } from "../repair/syntax/native.js";
 import type { Tool, ToolCall } from "../repair/types.js";
 import { readReplyParts } from "./chat/messages.js";
+import { errorIn, failureOf } from "./failure.js";
 import { record, records, string } from "./json.js";
 import { isCall, textOf } from "./parts.js";
 
@@ -12,6 +13,8 @@ export interface Upstream {
   readonly model: string;
   readonly apiKey: string | undefined;
   readonly timeoutSeconds: number;
+  /** Set for a second model, which has flags and a key of its own. */
+  readonly role?: "writer" | undefined;
 }
 
 export interface ChatReply {
@@ -28,6 +31,7 @@ export type Chat = (messages: readonly Fields[], tools?: readonly Tool[]) => Pro
 /** A repeatable answer of bounded length, where the server allows that. */
 const SAMPLING = { temperature: 0, max_tokens: 1024 };
 const ABOUT_SAMPLING = /temperature|max_tokens/;
+const ABOUT_FORMAT = /response.?format|schema|grammar/i;
 const ABOUT_TOOLS = /\btools?(?:\b|_)|function.?call/i;
 const REFUSAL_STATUSES = new Set([400, 404, 422, 500, 501]);
 
@@ -43,10 +47,18 @@ function readReply(body: string): ChatReply | undefined {
   return { message, text: textOf(parts), calls, finishReason };
 }
 
-function hintFor(status: number): string {
-  if (status === 401 || status === 403) return " Set TOOLCOACH_API_KEY to a key that it accepts.";
-  if (status === 404) return " Check --model, and that --upstream is the API's base URL, which often ends in /v1.";
-  return status >= 300 && status < 400 ? " Redirects are not followed: give the final URL as --upstream." : "";
+/** A server that could not parse the model's call has still said something of the model. */
+function unparsedReply(status: number, body: string): ChatReply | undefined {
+  const { parser } = failureOf(errorIn(record(parseNatively(body))), status);
+  return parser && { message: { role: "assistant", content: "" }, text: "", calls: [], finishReason: "" };
+}
+
+function hintFor(status: number, role: Upstream["role"]): string {
+  const [flag, key] = role ? ["--writer-", "TOOLCOACH_WRITER_API_KEY"] : ["--", "TOOLCOACH_API_KEY"];
+  if (status === 401 || status === 403) return ` Set ${key} to a key that it accepts.`;
+  if (status === 404)
+    return ` Check ${flag}model, and that ${flag}upstream is the API's base URL, which often ends in /v1.`;
+  return status >= 300 && status < 400 ? ` Redirects are not followed: give the final URL as ${flag}upstream.` : "";
 }
 
 export interface ChatOptions {
@@ -55,7 +67,8 @@ export interface ChatOptions {
   readonly sampling?: object | undefined;
 }
 
-export function chatWith({ url: base, model, apiKey, timeoutSeconds }: Upstream, options: ChatOptions = {}): Chat {
+export function chatWith(upstream: Upstream, options: ChatOptions = {}): Chat {
+  const { url: base, model, apiKey, timeoutSeconds, role } = upstream;
   const url = new URL(base);
   url.pathname += "/chat/completions";
   const secrets = [apiKey, ...url.searchParams.values()].filter((secret): secret is string => Boolean(secret));
@@ -93,18 +106,20 @@ export function chatWith({ url: base, model, apiKey, timeoutSeconds }: Upstream,
       function: { name, description, parameters },
     }));
     const { status, body } = await post({ model, messages, tools: functions, ...sampling });
-    const reply = status < 300 ? readReply(body) : undefined;
+    const reply = status < 300 ? readReply(body) : unparsedReply(status, body);
     // A reasoning model may refuse these settings, or think until the tokens are gone.
     const onlyThought =
       reply?.finishReason === "length" && reply.calls.length === 0 && /^\s*(?:$|<think>)/.test(reply.text);
-    if (sampling && (onlyThought || (status === 400 && ABOUT_SAMPLING.test(body)))) {
+    const refusesFormat =
+      sampling && "response_format" in sampling && REFUSAL_STATUSES.has(status) && ABOUT_FORMAT.test(body);
+    if (sampling && (onlyThought || refusesFormat || (status === 400 && ABOUT_SAMPLING.test(body)))) {
       sampling = undefined;
       return chat(messages, tools);
     }
     if (reply) return reply;
     if (status < 300) throw new Error(`${url.origin} did not answer with a chat completion: ${quote(body)}`);
     if (tools && REFUSAL_STATUSES.has(status) && ABOUT_TOOLS.test(body)) return "refused";
-    throw new Error(`${url.origin} answered with status ${status}.${hintFor(status)} It said: ${quote(body)}`);
+    throw new Error(`${url.origin} answered with status ${status}.${hintFor(status, role)} It said: ${quote(body)}`);
   };
   return chat;
 }

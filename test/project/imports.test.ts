@@ -6,7 +6,7 @@ import { expect, it } from "vitest";
 /** A folder may import only from its own row and the rows below it. */
 const LAYERS = [
   ["src/cli", "src/index.ts"],
-  ["src/adapters", "src/replay", "src/probe"],
+  ["src/adapters", "src/replay", "src/probe", "src/examples"],
   ["src/coach"],
   ["src/exchange"],
   ["src/conversation"],
