@@ -37,7 +37,7 @@ export function testCoach(options = {}) {
   return coach;
 }
 
-/** The messages or items of a request to any of the three APIs. */
+/** The messages or items of a request to any API. */
 export const historyOf = ({ body }) => body.messages ?? body.input;
 
 const blocksOf = (request) =>
@@ -52,13 +52,20 @@ export function callsIn(request) {
   return blocksOf(request).flatMap((block) => {
     if (block.type === "tool_use") return { id: block.id, name: block.name, input: block.input };
     const call = block.type === "function_call" ? block : block.function;
-    return call ? { id: block.call_id ?? block.id, name: call.name, input: JSON.parse(call.arguments) } : [];
+    return call
+      ? {
+          id: block.call_id ?? block.id,
+          name: call.name,
+          input: typeof call.arguments === "string" ? JSON.parse(call.arguments) : call.arguments,
+        }
+      : [];
   });
 }
 
 export function resultsIn(request) {
   return blocksOf(request).flatMap((block) => {
     const id = block.tool_call_id ?? block.tool_use_id ?? (block.type === "function_call_output" && block.call_id);
+    if (!id && block.role === "tool") return { id, text: block.content };
     const content = block.output ?? block.content;
     return id ? { id, text: typeof content === "string" ? content : content.map((part) => part.text).join("\n") } : [];
   });

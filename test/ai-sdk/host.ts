@@ -28,7 +28,7 @@ export function modelOn({ ai, provider }, server, coach, options = {}) {
 }
 
 /** Runs the SDK's own loop with one tool, and reports what the application saw. */
-export async function converse({ ai, mode }, model, { tool = {}, name = "read_files", ...settings } = {}) {
+export async function converse({ ai, mode }, model, { tool = {}, name = "read_files", tools, ...settings } = {}) {
   const ran = [];
   const execute = async (input) => {
     ran.push(input);
@@ -36,7 +36,7 @@ export async function converse({ ai, mode }, model, { tool = {}, name = "read_fi
   };
   const result = await ai[`${mode}Text`]({
     model,
-    tools: { [name]: ai.tool({ inputSchema: schema, execute, ...tool }) },
+    tools: { [name]: ai.tool({ inputSchema: schema, execute, ...tool }), ...tools },
     stopWhen: ai.stepCountIs(5),
     maxRetries: 0,
     onError() {},

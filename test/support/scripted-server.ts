@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setImmediate } from "node:timers/promises";
 import { onTestFinished } from "vitest";
-import { type Api, eventStream, type ScriptedReply, wireReply } from "./wire-replies.js";
+import { type Api, eventStream, framed, type ScriptedReply, wireReply } from "./wire-replies.js";
 
 export interface SeenRequest {
   method: string;
@@ -24,7 +24,26 @@ export const answerWith =
     response.writeHead(200, { "content-type": type }).end(body);
 export const streamOf = (events) => answerWith(eventStream(events), "text/event-stream");
 
+const streams = ({ path, body }: SeenRequest) => body?.stream ?? apiOf(path) === "ollama";
+
+/** An error in the form of the request's API. */
+export const failWith = (status, error) => (response, request) =>
+  response
+    .writeHead(status, { "content-type": "application/json" })
+    .end(JSON.stringify({ error: apiOf(request.path) === "ollama" ? error.message : error }));
+
+/** The same error, but as an event after a stream's first one. */
+export const failMidStream = (status, error) => (response, request) => {
+  if (!streams(request)) return failWith(status, error)(response, request);
+  const api = apiOf(request.path);
+  const [first] = wireReply(api, { reasoning: "Hm." }).events;
+  const event = { ollama: { error: error.message }, chat: { error } }[api] ?? { type: "error", ...error, error };
+  const [type, text] = framed(api, [first, event]);
+  return answerWith(text, type)(response);
+};
+
 function apiOf(path: string): Api {
+  if (path.includes("/api/chat")) return "ollama";
   return path.includes("/messages") ? "messages" : path.includes("/responses") ? "responses" : "chat";
 }
 
@@ -46,10 +65,11 @@ export async function scriptedServer(script: Step[] = [], { seed = 1 } = {}) {
   let state = seed;
 
   async function play(reply: ScriptedReply, request: SeenRequest, response: ServerResponse) {
-    const { whole, events } = wireReply(apiOf(request.path), reply);
-    const streaming = request.body?.stream === true;
-    response.writeHead(200, { "content-type": streaming ? "text/event-stream" : "application/json" });
-    const bytes = Buffer.from(streaming ? eventStream(events) : JSON.stringify(whole));
+    const api = apiOf(request.path);
+    const { whole, events } = wireReply(api, reply);
+    const [type, text] = streams(request) ? framed(api, events) : ["application/json", JSON.stringify(whole)];
+    response.writeHead(200, { "content-type": type });
+    const bytes = Buffer.from(text);
     for (let at = 0; at < bytes.length; ) {
       state = (state * 48271) % 2147483647;
       const end = at + 1 + (state % 300);

@@ -5,10 +5,15 @@ export interface ScriptedReply {
   calls?: { name: string; arguments: string; id?: string | null; fields?: object }[];
   /** Signed thinking, ahead of everything else. */
   thinking?: string;
+  /** Thinking with no signature. */
+  reasoning?: string;
   cutOff?: boolean;
+  /** The finish reason promises calls, whether or not there are any. */
+  promisesCalls?: boolean;
+  inputTokens?: number;
 }
 
-export type Api = "chat" | "messages" | "responses";
+export type Api = "chat" | "messages" | "responses" | "ollama";
 
 /** Every reply reports this usage. */
 export const TOKENS = { input: 10, output: 5 };
@@ -18,21 +23,31 @@ const unique = (prefix) => `${prefix}_scripted${++serial}x`;
 const pieces = (text = "") => text.match(/.{1,7}/gsu) ?? [];
 const idOf = ({ id }) => (id === null ? undefined : (id ?? unique("call")));
 
-function chat({ text, calls = [], thinking, cutOff }: ScriptedReply) {
+function chat({
+  text,
+  calls = [],
+  thinking,
+  reasoning,
+  cutOff,
+  promisesCalls,
+  inputTokens = TOKENS.input,
+}: ScriptedReply) {
   const head = { id: unique("chatcmpl"), created: 1, model: "scripted" };
   const usage = {
-    prompt_tokens: TOKENS.input,
+    prompt_tokens: inputTokens,
     completion_tokens: TOKENS.output,
     total_tokens: TOKENS.input + TOKENS.output,
   };
-  const finish_reason = cutOff ? "length" : calls.length > 0 ? "tool_calls" : "stop";
+  const finish_reason = cutOff ? "length" : calls.length > 0 || promisesCalls ? "tool_calls" : "stop";
   const toolCalls = calls.map((call) => ({
     id: idOf(call),
     type: "function",
     function: { name: call.name, arguments: call.arguments },
     ...call.fields,
   }));
-  const thought = thinking && { reasoning_details: [{ type: "reasoning.text", text: thinking, signature: "sig" }] };
+  const thought = thinking
+    ? { reasoning_details: [{ type: "reasoning.text", text: thinking, signature: "sig" }] }
+    : reasoning && { reasoning_content: reasoning };
   const message = {
     role: "assistant",
     content: text ?? null,
@@ -68,16 +83,17 @@ function inputOf(text, cutOff) {
   }
 }
 
-function messages({ text, calls = [], thinking, cutOff }: ScriptedReply) {
+function messages({ text, calls = [], thinking: signed, reasoning, cutOff, promisesCalls }: ScriptedReply) {
   const blocks = [];
+  const [thinking, signature] = signed ? [signed, "sig"] : [reasoning, ""];
   if (thinking) {
     blocks.push({
       start: { type: "thinking", thinking: "", signature: "" },
       deltas: [
         { type: "thinking_delta", thinking },
-        { type: "signature_delta", signature: "sig" },
+        { type: "signature_delta", signature },
       ],
-      whole: { thinking, signature: "sig" },
+      whole: { thinking, signature },
     });
   }
   if (text) {
@@ -92,7 +108,7 @@ function messages({ text, calls = [], thinking, cutOff }: ScriptedReply) {
     });
   }
   const head = { id: unique("msg"), type: "message", role: "assistant", model: "scripted", stop_sequence: null };
-  const stop_reason = cutOff ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn";
+  const stop_reason = cutOff ? "max_tokens" : calls.length > 0 || promisesCalls ? "tool_use" : "end_turn";
   const usage = { input_tokens: TOKENS.input, output_tokens: TOKENS.output };
   return {
     whole: { ...head, content: blocks.map(({ start, whole }) => ({ ...start, ...whole })), stop_reason, usage },
@@ -112,11 +128,14 @@ function messages({ text, calls = [], thinking, cutOff }: ScriptedReply) {
   };
 }
 
-function responses({ text, calls = [], thinking, cutOff }: ScriptedReply) {
+function responses({ text, calls = [], thinking, reasoning, cutOff }: ScriptedReply) {
   const items = [];
-  if (thinking) {
-    const summary = [{ type: "summary_text", text: thinking }];
-    items.push({ item: { type: "reasoning", id: unique("rs"), summary, encrypted_content: "sig" }, inner: [] });
+  if (thinking ?? reasoning) {
+    const summary = [{ type: "summary_text", text: thinking ?? reasoning }];
+    items.push({
+      item: { type: "reasoning", id: unique("rs"), summary, encrypted_content: thinking && "sig" },
+      inner: [],
+    });
   }
   if (text) {
     const part = { type: "output_text", text, annotations: [] };
@@ -170,9 +189,40 @@ function responses({ text, calls = [], thinking, cutOff }: ScriptedReply) {
   return { whole, events: events.map((event, sequence_number) => ({ ...event, sequence_number })) };
 }
 
+/** Ollama parses arguments itself, and sends each call whole. */
+function ollama({
+  text,
+  calls = [],
+  thinking,
+  reasoning = thinking,
+  cutOff,
+  inputTokens = TOKENS.input,
+}: ScriptedReply) {
+  const toolCalls = calls.map((call, index) => ({
+    id: idOf(call),
+    function: { index, name: call.name, arguments: inputOf(call.arguments, cutOff) },
+  }));
+  const line = (message, done = false) => ({
+    model: "scripted",
+    message: { role: "assistant", content: "", ...message },
+    done,
+  });
+  const end = { done_reason: cutOff ? "length" : "stop", prompt_eval_count: inputTokens, eval_count: TOKENS.output };
+  const tool_calls = calls.length > 0 ? toolCalls : undefined;
+  return {
+    whole: { ...line({ content: text ?? "", thinking: reasoning, tool_calls }, true), ...end },
+    events: [
+      ...pieces(reasoning).map((piece) => line({ thinking: piece })),
+      ...pieces(text).map((content) => line({ content })),
+      ...toolCalls.map((call) => line({ tool_calls: [call] })),
+      { ...line({}, true), ...end },
+    ],
+  };
+}
+
 /** A reply as one API sends it: whole, and as the payloads of a stream. */
 export function wireReply(api: Api, reply: ScriptedReply): { whole: object; events: unknown[] } {
-  return { chat, messages, responses }[api](reply);
+  return { chat, messages, responses, ollama }[api](reply);
 }
 
 export function eventStream(events): string {
@@ -180,4 +230,11 @@ export function eventStream(events): string {
   return events
     .map((event) => `${typeof event.type === "string" ? `event: ${event.type}\n` : ""}data: ${data(event)}\n\n`)
     .join("");
+}
+
+/** A stream's content type and text. */
+export function framed(api: Api, events): [type: string, text: string] {
+  return api === "ollama"
+    ? ["application/x-ndjson", events.map((event) => `${JSON.stringify(event)}\n`).join("")]
+    : ["text/event-stream", eventStream(events)];
 }
