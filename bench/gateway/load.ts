@@ -6,13 +6,6 @@ import { Conversation } from "./workload.js";
 export const STREAMS = 64;
 const REQUEST_TIMEOUT_MS = 60_000;
 
-export interface Traffic {
-  /** Between two events of a reply. With 0, the reply comes in one write. */
-  readonly gapMs: number;
-  /** No request continues an earlier one. */
-  readonly fresh?: boolean;
-}
-
 /** The concurrent clients of one server. */
 export class Load {
   readonly #url: string;
@@ -24,21 +17,21 @@ export class Load {
     this.#url = url;
   }
 
-  /** Makes `count` requests and returns the seconds that they took. A reply that is not whole throws. */
-  async run(count: number, traffic: Traffic): Promise<number> {
+  /** Makes `count` requests and returns the seconds that they took. With a gap of 0, a reply comes in one write. One that is not whole throws. */
+  async run(count: number, gapMs: number): Promise<number> {
     const agent = new Agent({ keepAlive: true });
     const started = performance.now();
     let left = count;
     await Promise.all(
       this.#conversations.map(async (conversation) => {
-        while (left-- > 0) await this.#step(conversation, traffic, agent);
+        while (left-- > 0) await this.#step(conversation, gapMs, agent);
       }),
     );
     agent.destroy();
     return (performance.now() - started) / 1000;
   }
 
-  async #step(conversation: Conversation, { gapMs, fresh }: Traffic, agent: Agent): Promise<void> {
+  async #step(conversation: Conversation, gapMs: number, agent: Agent): Promise<void> {
     const headers = { "content-type": "application/json" };
     const sent = request(`${this.#url}/chat/completions?gap=${gapMs}`, {
       method: "POST",
@@ -47,7 +40,7 @@ export class Load {
       timeout: REQUEST_TIMEOUT_MS,
     });
     sent.on("timeout", () => sent.destroy(new Error("A request timed out.")));
-    const [response] = await once(sent.end(conversation.request(fresh)), "response");
+    const [response] = await once(sent.end(conversation.request()), "response");
     const reply = await text(response as IncomingMessage);
     const callId = /"id":"(call_\w+)"/.exec(reply)?.[1];
     if (callId === undefined || !reply.endsWith("data: [DONE]\n\n"))

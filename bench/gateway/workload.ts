@@ -61,9 +61,8 @@ export class Conversation {
   #messages = "";
   #length = Number.POSITIVE_INFINITY;
 
-  /** With `fresh`, it is replaced now. */
-  request(fresh = false): string {
-    if (fresh || this.#length > LAST_LENGTH) this.#begin();
+  request(): string {
+    if (this.#length > LAST_LENGTH) this.#begin();
     return `${HEAD},"messages":[${this.#messages}]}`;
   }
 

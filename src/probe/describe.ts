@@ -28,7 +28,7 @@ export function describeVerdict(verdict: ProbeVerdict | undefined): string {
     case undefined:
       return "now has no stored verdict.";
     case "native":
-      return "calls tools natively. Calls in its text stay off.";
+      return "calls tools natively. A call in its text is asked for again.";
     case "extract":
       return "takes native tools but writes calls as text. They will be extracted and run.";
     case "protocol":

@@ -1,7 +1,7 @@
 import { isRecord } from "../../registry/index.js";
 import type { Tool } from "../repair/types.js";
 import type { BounceEvent, RepairEvent } from "../telemetry/index.js";
-import { conversationOf, newUtterances, requestBody, type Utterance } from "./requests.js";
+import { conversationOf, messagesIn, newUtterances, requestBody, type Utterance } from "./requests.js";
 import { type ToolFile, toolsOf } from "./tools.js";
 
 type Fields = Record<string, unknown>;
@@ -67,10 +67,11 @@ export async function entryReader(toolFile: ToolFile | undefined): Promise<(line
         tools: toolsOf(line.tools, toolFile),
       };
     }
-    const conversation = label(line.conversation) ?? conversationOf(body);
+    const messages = messagesIn(body);
+    const conversation = label(line.conversation) ?? conversationOf(messages);
     // With no tools on offer there is nothing to judge against, and a later request may show the same calls with them.
     const tools = toolsOf(body.tools ?? body.functions ?? (toolFile ? undefined : []), toolFile);
-    const said = tools.length > 0 ? newIn(body, conversation) : [];
+    const said = tools.length > 0 ? newIn(messages, conversation) : [];
     return { kind: "request", said, model, finishReason, conversation, tools };
   };
 }

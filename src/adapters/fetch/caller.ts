@@ -6,7 +6,7 @@ import { textOf } from "../../wire/parts.js";
 
 export const CONVERSATION_HEADER = "x-toolcoach-conversation";
 
-const CREDENTIAL_HEADER = /authorization|api-?key|token$|^cookie$/;
+const CREDENTIAL_HEADER = /authorization|api-?key|token$/;
 
 /** The request, with what its URL and headers say of who sent it. */
 export function withCaller(request: ModelRequest, url: URL, headers: Headers): HostRequest {
