@@ -100,8 +100,7 @@ try {
     `Node ${process.version}, ${cpus().length} cores, ${STREAMS} streams, 90 to 110 messages, from ${(size / 1000).toFixed(0)} KB a request`,
   );
   const fast =
-    Number(flags.rounds) === 0 ||
-    (await throughput(await serve("throughput"), await start("piped-proxy.ts", [url])));
+    Number(flags.rounds) === 0 || (await throughput(await serve("throughput"), await start("piped-proxy.ts", [url])));
   const flat = Number(flags.requests) === 0 || (await memory(await serve("memory")));
   if (flags.check && !(fast && flat)) process.exitCode = 1;
 } finally {

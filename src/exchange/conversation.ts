@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { CoachInternals, RequestContext } from "../conversation/internals.js";
 import type { Delivery, Part, Reply } from "../wire/neutral.js";
 import { isCall, isResult, isSigned, partsOf } from "../wire/parts.js";
+import { asDelivered } from "./deliver.js";
 import { conversationIdOf, firstReplyIn, freshId, isCountedId, openingOf } from "./ids.js";
 import type { JudgedCall } from "./judge.js";
 import { Records, type StoredReply } from "./records.js";
@@ -72,7 +73,7 @@ export class Conversation {
     const { messages, positionalIds, serverHistory } = this.request;
     const prefill = partsOf(messages.filter(({ role }) => role === "assistant"));
     const idWith = (given: readonly JudgedCall[]) =>
-      conversationIdOf(openingOf(messages), [...prefill, { type: "text", text }, ...given.map(({ part }) => part)]);
+      conversationIdOf(openingOf(messages), [...prefill, { type: "text", text }, ...given.map(asDelivered)]);
     const isCounted = !positionalIds && !serverHistory && calls.some(({ part }) => isCountedId(part.id));
     const renamed = (call: JudgedCall) =>
       call.part.unchecked ? call : { ...call, part: { ...call.part, id: freshId(call.part.id) } };

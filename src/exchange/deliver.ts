@@ -54,7 +54,7 @@ export function withoutEnvelope({ reply, text, extracted }: JudgedReply): readon
   });
 }
 
-function asDelivered({ part, judgement }: JudgedCall): CallPart {
+export function asDelivered({ part, judgement }: JudgedCall): CallPart {
   if (!judgement || judgement.result.outcome === "bounced") return part;
   const { outcome, name, repairs } = judgement.result;
   const isAsSent = outcome === "clean" && rawArguments(part.arguments).trim() !== "";

@@ -63,7 +63,10 @@ export class Exchange<Result> {
       const emit = outranksAnswer(attempts, handsOver)
         ? undefined
         : (prose: string) => this.#shown.add(prose, attempts.length);
-      const reader = new AnswerReader({ conversation, names: prompt.names, askedAbout }, emit);
+      const reader = new AnswerReader(
+        { conversation, names: prompt.names, askedAbout, isRetry: retry !== undefined },
+        emit,
+      );
       const sent = await send({ ...variant, forced: retry?.forced }, (each) =>
         ask(prompt.outgoing(each, failedTurns), reader.show),
       );

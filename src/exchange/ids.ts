@@ -1,7 +1,8 @@
 import { randomInt } from "node:crypto";
 import { digest } from "../counters/profile-key.js";
-import type { Message, ModelRequest, Part } from "../wire/neutral.js";
-import { isCall, partsOf, positionalId, textOf } from "../wire/parts.js";
+import { parseRecord } from "../wire/json.js";
+import type { CallPart, Message, ModelRequest, Part } from "../wire/neutral.js";
+import { isCall, isPositionalId, partsOf, positionalId, rawArguments, textOf } from "../wire/parts.js";
 
 const COUNTER = /(?<=[_:.-])\d{1,6}$/;
 const SHORTEST_UNIQUE_ID = 8;
@@ -58,11 +59,20 @@ export function firstReplyIn(messages: readonly Message[]): Part[] | undefined {
   return start === -1 || end === -1 ? undefined : partsOf(messages.slice(start, end));
 }
 
-/** Names a conversation that its host does not name. Hosts reorder and rewrite calls, but keep their ids. */
+/** Hosts reorder and rewrite calls, but keep their ids. Where there are none, the arguments must tell calls apart. */
+function markOf({ id, name, arguments: sent }: CallPart): string {
+  return isPositionalId(id)
+    ? name +
+        JSON.stringify(
+          Object.entries(parseRecord(rawArguments(sent)) ?? {})
+            .map((entry) => JSON.stringify(entry))
+            .sort(),
+        )
+    : id;
+}
+
+/** Names a conversation that its host does not name. */
 export function conversationIdOf(opening: string, firstReply: readonly Part[]): string {
-  const [leastId] = firstReply
-    .filter(isCall)
-    .map(({ id }) => id)
-    .sort();
-  return digest(`${opening} ${leastId ?? textOf(firstReply).trim()}`);
+  const [least] = firstReply.filter(isCall).map(markOf).sort();
+  return digest(`${opening} ${least ?? textOf(firstReply).trim()}`);
 }

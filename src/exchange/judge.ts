@@ -31,6 +31,8 @@ export interface JudgedReply {
   /** The calls in its text were judged, so their envelope is no prose. */
   readonly extracted: boolean;
   readonly lost?: LostTurn | undefined;
+  /** What is wrong with a call in text that is still to be confirmed, so that one retry can settle both. */
+  readonly bounce?: string | undefined;
 }
 
 export interface JudgingContext {
@@ -38,6 +40,8 @@ export interface JudgingContext {
   readonly names: WireNames;
   /** The tools that the model was asked about, after it had called them in text. */
   readonly askedAbout: ReadonlySet<string>;
+  /** The model has just been told that a call of this turn did not run. */
+  readonly isRetry: boolean;
 }
 
 export const isBounced = ({ judgement }: JudgedCall): boolean => judgement?.result.outcome === "bounced";
@@ -78,7 +82,7 @@ interface ReadReply extends Pick<JudgedReply, "reply" | "text"> {
 }
 
 /** Judges every call of one reply. Nothing is counted. */
-export function judgeReply({ conversation, names, askedAbout }: JudgingContext, read: ReadReply): JudgedReply {
+export function judgeReply({ conversation, names, askedAbout, isRetry }: JudgingContext, read: ReadReply): JudgedReply {
   const { reply, text, failure, usedAllTokens } = read;
   const { context, request } = conversation;
   const { toolset, textCalls } = context;
@@ -140,12 +144,16 @@ export function judgeReply({ conversation, names, askedAbout }: JudgingContext, 
     ? text.calls.filter(isNew).slice(0, single ? Math.max(0, 1 - native.length) : undefined)
     : [];
   const calls = [...native.map((call) => judgeNative(call, call === native.at(-1))), ...written.map(judgeWritten)];
-  const callsOffered = text.calls.some(({ name }) => toolOf(name));
+  if (calls.length > 0) return { reply, text, calls, extracted };
+
+  const unconfirmed = text.calls.filter(({ name }) => toolOf(name)).map((call) => judgeWritten(call).judgement?.result);
+  const lost = lostTurnOf(conversation, reply, { endsInCall: unconfirmed.length > 0, isRetry });
   return {
     reply,
     text,
     calls,
     extracted,
-    lost: calls.length > 0 ? undefined : lostTurnOf(conversation, reply, callsOffered),
+    lost,
+    bounce: unconfirmed.find((result) => result?.outcome === "bounced")?.message,
   };
 }

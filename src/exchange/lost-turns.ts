@@ -9,20 +9,23 @@ import { extractOptionsOf } from "./prose.js";
 /** Thinking that the server left in the text. */
 const THINK_BLOCK = /^\s*<think>(.*?)(?:<\/think>|$)/s;
 
+/** A small model that is asked for a call again may write its result instead. */
+const INVENTED_RESULT = /^\s*<(?:tool|function)_(?:response|result|output)s?>/;
+
 /** Why a reply with no call should have had one. Undefined for an honest answer, and for one that was stopped. */
 export function lostTurnOf(
   conversation: Conversation,
   { parts, finish }: Reply,
-  endsInCall: boolean,
+  { endsInCall, isRetry }: { endsInCall: boolean; isRetry: boolean },
 ): LostTurn | undefined {
   const { toolChoice, messages } = conversation.request;
   if (toolChoice.mode === "none" || isStopped(finish)) return undefined;
   if (endsInCall) return "call-as-text";
   // An image, or the work of a tool that the server runs.
   if (parts.some((part) => part.type === "other" && !isThinking(part))) return undefined;
-  if (finish === "calls") return "calls-missing";
-
   const text = textOf(parts);
+  if (finish === "calls" || (isRetry && INVENTED_RESULT.test(text))) return "calls-missing";
+
   const thoughts = parts.flatMap((part) => (part.type === "other" && part.thinking) || []);
   const thinking = thoughts.join("") + (THINK_BLOCK.exec(text)?.[1] ?? "");
   const { toolset } = conversation.context;

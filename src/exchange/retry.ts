@@ -74,14 +74,14 @@ function resultOf({ part, judgement, counted }: JudgedCall): ResultPart {
 
 /** The failed attempt and our answer to it. They exist only in the further requests of this turn. */
 export function turnsAfter(judged: JudgedReply, { way }: Retry): Message[] {
-  const { reply, calls } = judged;
+  const { reply, calls, bounce } = judged;
   if (way === "resend") return [];
   if (way !== "bounce" && way !== "constrained") {
     // Many chat templates refuse an empty turn, and a user's message straight after a result.
     const said = textOf(reply.parts).trim() || render("adapter.nothingSaid");
     return [
       { role: "assistant", parts: [{ type: "text", text: said }] },
-      { role: "user", parts: [{ type: "text", text: render(`adapter.${way}`) }] },
+      { role: "user", parts: [{ type: "text", text: render(`adapter.${way}`, { bounce }) }] },
     ];
   }
   const said = withoutEnvelope(judged).filter((part) => !isCall(part));

@@ -76,7 +76,7 @@ describe.each(EACH_API)("$name, streaming: $stream", ({ name, api, stream }) => 
     const script = () => [{ text: "Reading.", calls: [{ ...GOOD, id: "call_one_of_a_kind" }] }];
     const [coached, direct] = [await start(script(), {}), await start(script(), { enabled: false })];
     for (const { step } of [coached, direct, coached, direct]) await step();
-    const sent = ({ requests }) => requests.map(({ text }) => text.replace(/_scripted\d+x/g, ""));
+    const sent = ({ requests }) => requests.map(({ text }) => JSON.parse(text.replace(/_scripted\d+x/g, "")));
     expect(sent(coached)).toEqual(sent(direct));
   });
 

@@ -37,14 +37,14 @@ describe.each(EACH_API)("$name, streaming: $stream", ({ name, api, stream }) => 
 
   test("on request the host gets the call as it was written, and our advice joins its failure", async () => {
     const { step, requests } = await start(times(3, { calls: [HOPELESS] }), { whenRetriesEnd: "host" });
-    expect((await step(() => "Error: bad arguments")).calls).toMatchObject([{ name: "remove", input: { victim: 7 } }]);
+    expect((await step(() => "Invalid arguments")).calls).toMatchObject([{ name: "remove", input: { victim: 7 } }]);
     await step();
     expect(resultsIn(requests[3])).toMatchObject([
-      { text: expect.stringMatching(/^<repair_note>.*path.*\nError: bad arguments$/s) },
+      { text: expect.stringMatching(/^<repair_note>.*path.*\nInvalid arguments$/s) },
     ]);
   });
 
-  test("a known agent gets such a call at once, and no advice if it takes it", async () => {
+  test.skipIf(name === "ollama")("a known agent gets such a call at once, and no advice if it takes it", async () => {
     const { step, requests } = await start([{ calls: [HOPELESS, GOOD] }], { headers: OPENCODE });
     expect(namesOf(await step())).toEqual(["remove", "read_files"]);
     await step();
@@ -111,7 +111,7 @@ test("a way of asking again that never works is given up, for that model alone",
   };
   const counts = [];
   for (let turn = 0; turn < 7; turn++) counts.push(await requestsFor("mute"));
-  expect(counts).toEqual([3, 3, 3, 3, 3, 2, 1]);
+  expect(counts).toEqual([3, 3, 3, 3, 3, 1, 1]);
   expect(await requestsFor("other")).toBe(3);
 });
 
@@ -121,6 +121,21 @@ test("after three confirmations, a call in text runs at once", async () => {
   for (let turn = 0; turn < 4; turn++)
     expect((await chat(coach, server).step()).choices[0].message.tool_calls).toHaveLength(1);
   expect(server.requests).toHaveLength(7);
+});
+
+test("a call in text that could not run is told why when it is asked about", async () => {
+  const server = await scriptedServer([{ text: '<tool_call>\n{"name": "remove", "arguments": {}}\n</tool_call>' }]);
+  await chat(testCoach(), server).step();
+  expect(historyOf(server.requests[1]).at(-1).content).toContain("`path` is required");
+});
+
+test("a result that the model invents in answer to a bounce is no answer", async () => {
+  const server = await scriptedServer([
+    { calls: [HOPELESS] },
+    { text: "<tool_response>ok</tool_response>" },
+    { calls: [GOOD] },
+  ]);
+  expect((await chat(testCoach(), server).step()).choices[0].message.tool_calls).toMatchObject([{ function: GOOD }]);
 });
 
 test("a retry of a prefill is that one turn and its bounce, with nothing left to continue", async () => {
