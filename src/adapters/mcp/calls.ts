@@ -24,8 +24,7 @@ interface Running {
   readonly session: RequestContext;
   readonly judgement: Judgement;
   readonly ran: Runnable;
-  /** A hash of the name and the arguments as the client sent them. */
-  readonly sent: string;
+  readonly sent: ToolCall;
   readonly bytes: number;
 }
 
@@ -36,11 +35,12 @@ const OPEN_CALL_BYTES = 128 * 2 ** 20;
 /** What is kept of a call besides its arguments, roughly. */
 const OVERHEAD_BYTES = 1024;
 
-const countUnanswered = ({ session, judgement }: Running) => session.countCall(judgement, { silent: true });
+const hashOf = (call: ToolCall) => digest(`${call.name}${call.arguments}`);
+const countUnanswered = ({ session, judgement, sent }: Running) => session.countCall(judgement, { sent, silent: true });
 
 /** Judges `tools/call` requests, and adds notes to their results. */
 export class Calls {
-  /** By id. One that the server answered with a question waits under `sent`, for the client to send it again. */
+  /** By id. One that the server answered with a question waits under its hash, for the client to send it again. */
   readonly #open = new LRUCache<string, Running>({
     maxSize: OPEN_CALL_BYTES,
     sizeCalculation: ({ bytes }) => bytes,
@@ -72,16 +72,21 @@ export class Calls {
     const judgement = this.lessons.refuseCopy(judged.judgement, call.arguments);
     const { result } = judgement;
     if (result.outcome === "bounced") {
-      const counted = session.countCall(judgement).judgement.result;
+      const counted = session.countCall(judgement, { sent: call }).judgement.result;
       const advice = (counted.outcome === "bounced" ? counted : result).message;
       // A client that asked for a task takes nothing else for a result.
       if ("task" in params) return { answer: errorLine(id, INVALID_PARAMS, advice) };
       const content = [{ type: "text", text: advice }];
       return { answer: resultLine(id, { content, isError: true, resultType: caller.handshake && "complete" }) };
     }
-    const sent = digest(name + call.arguments);
-    if ("inputResponses" in params || "requestState" in params) this.#open.delete(sent);
-    this.#open.set(id, { session, judgement, ran: result, sent, bytes: Buffer.byteLength(text) + OVERHEAD_BYTES });
+    if ("inputResponses" in params || "requestState" in params) this.#open.delete(hashOf(call));
+    this.#open.set(id, {
+      session,
+      judgement,
+      ran: result,
+      sent: call,
+      bytes: Buffer.byteLength(text) + OVERHEAD_BYTES,
+    });
     if (result.outcome === "clean") return {};
     return { request: message.set("params", rawParams.set("arguments", argumentsText(judgement))).toString() };
   }
@@ -91,17 +96,17 @@ export class Calls {
     const running = this.#open.get(id);
     if (!running) return undefined;
     this.#open.delete(id);
-    const { session, judgement, ran } = running;
+    const { session, judgement, ran, sent } = running;
     const { result, error } = response;
     if (result?.resultType === "input_required") {
-      this.#open.set(running.sent, running);
+      this.#open.set(hashOf(sent), running);
       return undefined;
     }
 
     const plain = this.options.plainResults ?? false;
     const isTask = result !== undefined && ("task" in result || result.resultType === "task") && !("content" in result);
     const unseen = !plain && result?.structuredContent !== undefined;
-    const counted = session.countCall(judgement, { silent: isTask, unseen });
+    const counted = session.countCall(judgement, { sent, silent: isTask, unseen });
     const guidance = session.recordOutcome(counted, {
       failed: isTask ? undefined : !result || result.isError === true,
       text: result ? textsOf(result).join("\n") : string(error?.message),
