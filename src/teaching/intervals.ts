@@ -3,7 +3,7 @@ import { type Interval, wilson } from "./wilson.js";
 type Share = readonly [hits: number, trials: number];
 
 /** The chance that an interval made with `sequentialZ` ever misses the truth is at most one minus this. */
-export const SEQUENTIAL_CONFIDENCE = 0.97;
+export const SEQUENTIAL_CONFIDENCE = 0.995;
 /** The boundary is tightest at some ten times this many events. */
 const PRIOR_EVENTS = 20;
 

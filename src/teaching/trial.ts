@@ -84,8 +84,9 @@ export function trialOf(profile: Profile, subject: string, rule: RuleRecord, run
 /** What a running trial says so far. It may be asked after every conversation. */
 export function interimAnalysis(arms: Arms, rule: RuleRecord): Verdict {
   const [low, high] = faultRatio(arms);
-  const z = sequentialZ(both(arms, "failures"), hasHarmed(rule) ? REPEATED_HARM_CONFIDENCE : HARM_CONFIDENCE);
-  if (low > 1 || failureRise(arms, z)[0] > 0) return "harms";
+  const harmZ = (count: keyof ArmCounts) =>
+    sequentialZ(both(arms, count), hasHarmed(rule) ? REPEATED_HARM_CONFIDENCE : HARM_CONFIDENCE);
+  if (faultRatio(arms, harmZ("faults"))[0] > 1 || failureRise(arms, harmZ("failures"))[0] > 0) return "harms";
   if (high < 1) return failureRise(arms, ONE_SIDED_999)[1] < TOLERATED_RISE ? "helps" : "unmeasured";
   const isSettled = both(arms, "faults") >= MAX_FAULTS || (low > NEGLIGIBLE[0] && high < NEGLIGIBLE[1]);
   return isSettled ? "no-effect" : "unmeasured";

@@ -54,7 +54,7 @@ describe("toolcoach health", () => {
     await recordStory(shop.store);
     const { stdout } = await shop.run("health", "--model", "learner");
     expect(stdout).toMatch(/verdict +helps\n +shown +\d\.\d% faults .*\n +withheld +33\.3% faults/);
-    expect(stdout).toMatch(/ratio +0\.\d\d times the faults with the lesson \(97\.0% interval 0\.\d\d to 0\.\d\d\)/);
+    expect(stdout).toMatch(/ratio +0\.\d\d times the faults with the lesson \(99\.5% interval 0\.\d\d to 0\.\d\d\)/);
   });
 
   it("stays short with 500 models, worst first, and --all leaves none out", async () => {
