@@ -17,13 +17,16 @@ function inline(value: unknown): string {
     .join(", ")} }`;
 }
 
-/** A whole config file that holds one model's section, with a line for each tool and each sentence. */
+/** A whole config file that holds one model's section, with a line for each setting and each sentence. */
 export function configText(
   model: string,
   toolOptions: ReadonlyMap<string, object>,
   sentences: readonly unknown[],
 ): string {
-  const tools = [...toolOptions].map(([tool, options]) => `${jsonText(tool)}: ${inline(options)}`);
+  const tools = [...toolOptions].map(([tool, options]) => {
+    const settings = Object.entries(options).map(([name, value]) => `${jsonText(name)}: ${inline(value)}`);
+    return `${jsonText(tool)}: { ${settings.join(",\n      ")} }`;
+  });
   const block = (open: string, lines: readonly string[], close: string) =>
     lines.length > 0 ? [`  ${open}\n${lines.map((line) => `    ${line}`).join(",\n")}\n  ${close}`] : [];
   const settings = [...block('"toolOptions": {', tools, "}"), ...block('"sentences": [', sentences.map(inline), "]")];

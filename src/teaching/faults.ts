@@ -39,12 +39,14 @@ export const isTeachable = ({ kind }: CostlyFault): boolean => !/^(?:copied-exam
 
 export function costlyFaultsIn({ result, faults, undeclaredKeys }: Judgement): CostlyFault[] {
   const kindOfKeys = faults.some(({ kind }) => kind === "unknown-key") ? "unknown-key" : UNDECLARED_KEY;
-  const all = [
-    ...faults
-      .filter(({ kind }) => kind !== "unknown-key" || undeclaredKeys.length === 0)
-      .map(({ kind, path }) => ({ kind, path, name: kind === "unknown-tool" ? result.name : undefined })),
-    ...undeclaredKeys.map(({ path, key }) => ({ kind: kindOfKeys, path: `${path}/*`, name: key })),
-  ];
+  const others = faults
+    .filter(({ kind }) => kind !== "unknown-key" || undeclaredKeys.length === 0)
+    .map(({ kind, path }) => ({ kind, path, name: kind === "unknown-tool" ? result.name : undefined }));
+  const keys = undeclaredKeys.map(({ path, key }) => ({ kind: kindOfKeys, path: `${path}/*`, name: key }));
+  // A bounce is charged to the first. A field that is missing beside a made-up key was most likely sent under that key.
+  const all = faults.some(({ kind }) => kind === "missing")
+    ? [...keys.slice(0, 1), ...others, ...keys]
+    : [...others, ...keys];
   return [...new Map(all.map((fault) => [JSON.stringify(fault), fault])).values()].slice(0, MAX_FAULTS_PER_CALL);
 }
 

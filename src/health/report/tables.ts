@@ -62,7 +62,10 @@ export const TOOL_COLUMNS: Column<ToolHealth>[] = [
 
 export const FAULT_COLUMNS: Column<CostlyFaultHealth>[] = [
   { title: "Tool", cell: ({ tool }) => tool || "-" },
-  { title: "Costly fault", cell: (fault) => costlyFaultInWords(fault) + (fault.cleared ? " (cleared)" : "") },
+  {
+    title: "Costly fault",
+    cell: (fault) => costlyFaultInWords(fault) + (fault.cleared && fault.count > 1 ? " (cleared)" : ""),
+  },
   numeric("Times", ({ count }) => figure(count)),
   numeric("Requests", ({ requests }) => figure(requests)),
   numeric("Tokens", ({ tokens }) => (tokens === null ? "-" : figure(tokens))),
