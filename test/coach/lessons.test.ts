@@ -1,5 +1,5 @@
 import { createCoach } from "toolcoach";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { internalsOf } from "../../src/coach/create-coach.js";
 import { BASE, DAY, missingPath, notesIn, quotedNumber, read, send, setUp, tools, valid } from "./helpers.js";
 
@@ -317,4 +317,16 @@ describe("a conversation's lessons", () => {
     for (let id = 0; id < 40; id++) await world.open({ id: `silent ${id}` });
     for (let id = 0; id < 20; id++) expect(await world.prompt({ id: `c${id}` })).not.toBe(BASE);
   });
+});
+
+it.each([
+  ["", {}, "auto"],
+  ["extract", {}, "extract"],
+  [" Protocol ", {}, "protocol"],
+  ["extract", { models: { m: { textCalls: "auto" } } }, "auto"],
+  ["off", { models: { m: { textCalls: "extract" } } }, "off"],
+])("TOOLCOACH_TEXT_CALLS=%s with %j gives the mode %s", async (variable, options, mode) => {
+  vi.stubEnv("TOOLCOACH_TEXT_CALLS", variable);
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect((await request(setUp(options))).textCalls.mode).toBe(mode);
 });

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { createLessonWorld, TOOLS } from "../../bench/simulation/lesson-world.js";
 import { createWorld } from "../../bench/simulation/world.js";
 import { BASE, quotedNumber, send, setUp, valid } from "./helpers.js";
 
@@ -63,5 +64,23 @@ describe("a trial", () => {
     await world.run(conversations, { rate: 0.08, ruleEffect });
     expect(await world.finish()).toEqual(standing);
     expect(world.changes.map(({ change }) => change)).toEqual(changes);
+  });
+});
+
+describe("the trial of a tool's lesson", () => {
+  const eventsOf = ({ history }) => history.map(({ event, verdict }) => verdict ?? event);
+
+  it("gives up turns, and then text, that cure the fault but make the tool fail", async () => {
+    const world = createLessonWorld(1, TOOLS["an example"]);
+    await world.run(150, { bounces: 0.2 }, { bounces: 0, failsInTool: 0.6 });
+    expect(await world.lesson()).toMatchObject({ rule: "parked", form: "text" });
+    expect(eventsOf(await world.lesson())).toEqual(["graduated", "harms", "reworded", "harms", "parked"]);
+  });
+
+  it("takes its verdict back when the lesson stops helping", async () => {
+    const world = createLessonWorld(1, TOOLS["an example"]);
+    await world.run(100, { bounces: 0.4 }, { bounces: 0.02 });
+    await world.run(800, { bounces: 0.4 }, { bounces: 0.4 });
+    expect(eventsOf(await world.lesson()).slice(0, 3)).toEqual(["graduated", "helps", "unmeasured"]);
   });
 });
