@@ -99,8 +99,14 @@ export class Conversation {
     }
     // A signature that nobody foresaw has bound the conversation to its teaching, which must now stay.
     if (taught && reply.parts.some(isSigned)) writes.push(records.share(keyOf(request, this.id), { taught }));
-    if (reply.stored && this.id !== undefined) {
-      const stored = storedReplyOf(this.id, reply.stored.id, reply.parts, delivery);
+    if (reply.stored && request.mayBeStored) {
+      // A name that the host gave is its own text, and it will give it again.
+      const stored = storedReplyOf(
+        request.conversationId ? undefined : this.id,
+        reply.stored.id,
+        reply.parts,
+        delivery,
+      );
       const key = storedKeyOf(request, reply.stored.shownId);
       // A stored record cannot be replaced, and a server's own conversation has one key for all its replies.
       if (request.serverHistory?.conversation) records.keep(key, { stored });
@@ -114,7 +120,12 @@ export class Conversation {
   }
 }
 
-function storedReplyOf(conversationId: string, id: string, written: readonly Part[], { parts }: Delivery): StoredReply {
+function storedReplyOf(
+  conversationId: string | undefined,
+  id: string,
+  written: readonly Part[],
+  { parts }: Delivery,
+): StoredReply {
   const native = written.filter(isCall);
   const given = parts.filter(isCall);
   return {

@@ -13,7 +13,7 @@ export interface TurnRecord {
 
 /** How a reply that the server holds differs from what the host has of it. */
 export interface StoredReply {
-  readonly conversationId: string;
+  readonly conversationId: string | undefined;
   /** The server's id for it. */
   readonly id: string;
   /** Calls that only the server has. */

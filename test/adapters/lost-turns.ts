@@ -48,7 +48,8 @@ export const LOST_TURNS = {
   "prose comes where a call was demanded": {
     script: [{ text: "I would read it." }, CALL],
     required: true,
-    except: /ollama/i,
+    // LangChain sends no such choice in Responses.
+    except: /ollama|LangChain, Responses/i,
   },
   "the call is text, and then native": { script: [{ text: `Reading.\n${ENVELOPE}` }, CALL] },
   "the call is text twice": { script: [{ text: ENVELOPE }, { text: ENVELOPE }] },

@@ -96,7 +96,8 @@ test.each(EACH_API)(
         const before = host.history.length;
         const system = clock ? `${SYSTEM} It is 12:0${index}.` : SYSTEM;
         const execute = (tool) => `${toolFails || tool !== "read_files" ? "Error: ENOENT " : ""}${planted("result")}`;
-        const { calls } = await host.step(execute, { fetch: world.gateways[gateway], model, system });
+        const fields = name === "responses" ? { store: gateway === 0 } : {};
+        const { calls } = await host.step(execute, { fetch: world.gateways[gateway], model, system, fields });
         host.turns.push({ calls, length: host.history.length - before });
 
         for (const [attempt, request] of server.requests.entries()) {

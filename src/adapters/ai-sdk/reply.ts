@@ -65,8 +65,8 @@ export function readAnswer(
   content: readonly Content[],
   { finishReason, usage }: Finish,
 ): Pick<Answer, "replies" | "usage" | "failure"> {
-  const finish = readFinish(finishReason);
   const failed = finishReason.unified === "error" || finishReason.unified === "interrupted";
+  const finish = failed ? "unstated" : readFinish(finishReason);
   return {
     replies: [{ parts: content.map((part) => readPart(part, isStopped(finish))), finish }],
     usage: { inputTokens: usage.inputTokens?.total ?? 0, outputTokens: usage.outputTokens?.total ?? 0 },

@@ -15,7 +15,13 @@ export class OpenMessage {
   #lastPart: unknown = 0;
   #position: Position | undefined;
 
-  constructor(shown: ShownItems, item: Json) {
+  isClosed = false;
+
+  constructor(
+    shown: ShownItems,
+    item: Json,
+    private readonly beforeOpening: (message: OpenMessage) => void,
+  ) {
     this.#shown = shown;
     this.#item = item;
   }
@@ -45,6 +51,8 @@ export class OpenMessage {
   }
 
   close(): void {
+    if (this.isClosed) return;
+    this.isClosed = true;
     const refuses = this.#closing.some(({ item }) =>
       records(record(item).content).some((part) => part.type !== "output_text"),
     );
@@ -67,6 +75,7 @@ export class OpenMessage {
   }
 
   #open(): Position {
+    if (!this.#position) this.beforeOpening(this);
     this.#position ??= this.#shown.place(this.#item);
     for (const payload of this.#opening.splice(0)) this.#shown.send(payload, this.#position);
     return this.#position;

@@ -17,7 +17,7 @@ interface Client {
   readonly shown: ShownItems;
   /** Clients refuse a stream whose id changes, so every attempt goes by the first one's. */
   id: string | undefined;
-  /** The last message, which stays open so that prose which was held back can still join it. */
+  /** The last message that has shown prose. It stays open, so that prose which was held back can still join it. */
   message: OpenMessage | undefined;
   /** Stands in for the response when the server sent none. */
   readonly blank: Json;
@@ -43,6 +43,8 @@ class ResponsesReader implements StreamReader {
   /** By output index and by id, since servers leave out either, and Ollama gives two items one index. */
   readonly #byKey = new Map<unknown, Item>();
   readonly #isFirst: boolean;
+  /** This attempt's last message. */
+  #message: OpenMessage | undefined;
   #hasCall = false;
   #closing: Json = {};
 
@@ -89,8 +91,11 @@ class ResponsesReader implements StreamReader {
     if (client.id === undefined && shown.output.length === 0) {
       shown.send({ type: "response.created", response: { ...response, status: "in_progress", output: [] } });
     }
-    if (client.message) client.message.append(delivery.text);
-    else if (delivery.text !== "") shown.sendWhole(outputItem({ type: "text", text: delivery.text }));
+    if (this.#message?.isClosed === false) this.#message.append(delivery.text);
+    else if (delivery.text !== "") {
+      this.#closeMessage();
+      shown.sendWhole(outputItem({ type: "text", text: delivery.text }));
+    }
     this.#closeMessage();
     const held = new Set(this.#items.filter((item) => !item.message && !item.position).map(({ part }) => part));
     for (const part of delivery.parts) if (isCall(part) || held.has(part)) shown.sendWhole(outputItem(part));
@@ -159,10 +164,16 @@ class ResponsesReader implements StreamReader {
     const { client } = this;
     let item: Item = { content, streamed: "" };
     this.#hasCall ||= isCall(readOutput(content));
-    if (content.type === "message" || !this.#hasCall) {
+    if (content.type === "message") {
+      this.#message?.close();
+      this.#message = new OpenMessage(client.shown, content, (opening) => {
+        client.message?.close();
+        client.message = opening;
+      });
+      item = { ...item, message: this.#message };
+    } else if (!this.#hasCall) {
       this.#closeMessage();
-      client.message = content.type === "message" ? new OpenMessage(client.shown, content) : undefined;
-      item = client.message ? { ...item, message: client.message } : { ...item, position: client.shown.place(content) };
+      item = { ...item, position: client.shown.place(content) };
     }
     this.#items.push(item);
     return item;
@@ -184,7 +195,7 @@ class ResponsesReader implements StreamReader {
 
   #closeMessage(): void {
     this.client.message?.close();
-    this.client.message = undefined;
+    this.#message?.close();
   }
 }
 
