@@ -26,7 +26,7 @@ export const pi = {
   command: (prompt) => ["pi", "--print", prompt],
   ownModel: ["--model", `own/${MODEL}`],
   env: { PI_OFFLINE: "1", PI_SKIP_VERSION_CHECK: "1", PI_TELEMETRY: "0" },
-  settings: (baseUrl) => ({
+  settings: (baseUrl, headers) => ({
     ".pi/agent/settings.json": { enableInstallTelemetry: false, compaction: { keepRecentTokens: 1 } },
     ".pi/agent/models.json": {
       providers: {
@@ -34,6 +34,7 @@ export const pi = {
           baseUrl,
           api: "openai-completions",
           apiKey: "none",
+          headers,
           models: [{ id: MODEL, contextWindow: CONTEXT_WINDOW }],
         },
       },
@@ -54,7 +55,7 @@ export const opencode = {
     // It installs its plugin library at each first start.
     npm_config_offline: "true",
   },
-  settings: (baseURL) => ({
+  settings: (baseURL, headers) => ({
     ".config/opencode/opencode.json": {
       // opencode adds this key to a file that lacks it.
       $schema: "https://opencode.ai/config.json",
@@ -63,7 +64,7 @@ export const opencode = {
         own: {
           npm: "@ai-sdk/openai-compatible",
           options: { baseURL },
-          models: { [MODEL]: { limit: { context: CONTEXT_WINDOW, output: 16_000 } } },
+          models: { [MODEL]: { headers, limit: { context: CONTEXT_WINDOW, output: 16_000 } } },
         },
       },
     },
@@ -119,7 +120,10 @@ async function finish(child) {
  * Takes an agent through one job, in a home and a folder of its own. `route` is "direct", "serve" or "run". With
  * "run", `ownModel` has the agent's arguments name the model, as the other routes always do.
  */
-export async function runJob(agent, { route, model, files = {}, flags = [], config = {}, ownModel = route !== "run" }) {
+export async function runJob(
+  agent,
+  { route, model, files = {}, flags = [], config = {}, headers, ownModel = route !== "run" },
+) {
   const server = await scriptedModel(model);
   const [home, folder] = [temporaryFolder(), temporaryFolder()];
   const env = { HOME: home, DO_NOT_TRACK: "1", ...agent.env };
@@ -132,7 +136,7 @@ export async function runJob(agent, { route, model, files = {}, flags = [], conf
     const gateway = start(["toolcoach", "serve", "--port", "0", ...gatewayFlags], home, env);
     [url] = /http:\S+\/v1/.exec(String(await once(gateway.stdout, "data")));
   }
-  const settings = agent.settings(url);
+  const settings = agent.settings(url, headers);
   save(home, settings);
 
   const command = [...agent.command("Do the job."), ...(ownModel ? agent.ownModel : [])];

@@ -30,7 +30,14 @@ function* stubbornModel({ pathKey }) {
   yield* until(/wrote/i, [...attempts, calling("write", { [pathKey]: "out.txt", content: "at last" })]);
 }
 
+/** Is cut off twice in mid-call, which is never handed to an agent. */
+function* interruptedModel({ pathKey }) {
+  const cut = { ...calling("write", `{"${pathKey}": "half.txt", "content": "ha`), cutOff: true };
+  yield* until(/wrote/i, [cut, cut, calling("write", { [pathKey]: "out.txt", content: "whole" })]);
+}
+
 const withTools = (job) => job.requests.filter(({ tools }) => tools?.length);
+const resultsIn = ({ messages }) => messages.filter(({ role }) => role === "tool");
 
 describe.each(AGENTS)("$name", (agent) => {
   it("finishes a job with faults in fewer requests than when it speaks to the server directly", async () => {
@@ -55,12 +62,27 @@ describe.each(AGENTS)("$name", (agent) => {
       expect(job.file("out.txt")).toBe("at last");
       expect(job.requests.length).toBeLessThanOrEqual(direct.requests.length);
       // No attempt was hidden from the agent, and none was added to its history.
-      expect(
-        withTools(job)
-          .at(-1)
-          .messages.filter(({ role }) => role === "tool"),
-      ).toHaveLength(5);
+      expect(resultsIn(withTools(job).at(-1))).toHaveLength(5);
     }
+  });
+
+  it("finishes that job under another name too, when the retries run out and the call is left to it", async () => {
+    const job = await runJob(agent, {
+      route: "serve",
+      headers: { "User-Agent": "unknown-agent" },
+      flags: ["--when-retries-end", "host"],
+      model: stubbornModel(agent),
+    });
+    expect([job.code, job.file("out.txt")]).toEqual([0, "at last"]);
+    // Five attempts and the closing words, as when sent direct. It saw only the last attempt of each turn.
+    expect(withTools(job)).toHaveLength(6);
+    expect(resultsIn(withTools(job).at(-1))).toHaveLength(2);
+  });
+
+  it("never runs a call that was cut off, and finishes the job", async () => {
+    const job = await runJob(agent, { route: "run", model: interruptedModel(agent) });
+    expect([job.code, job.file("out.txt"), withTools(job).length]).toEqual([0, "whole", 4]);
+    expect(() => job.file("half.txt")).toThrow("ENOENT");
   });
 
   it("is told which call did not run when the retries end, if the user asks for that", async () => {
