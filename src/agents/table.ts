@@ -1,11 +1,15 @@
 import { opencodeConfig } from "./opencode-config.js";
 import { piExtension } from "./pi-extension.js";
-import type { Agent } from "./types.js";
+import type { Agent, ModelChoice } from "./types.js";
 
 /** The name under which the gateway is added to an agent's providers. */
 const PROVIDER = "toolcoach";
 /** For agents that will not start without a key, though a local server asks for none. */
 const NO_KEY = "none";
+
+/** An agent that does not know the model would assume a far larger one, and compact too late. */
+const contextWindowOf = ({ models, model, agentModel }: ModelChoice) =>
+  models.find(({ id }) => id === (model ?? agentModel))?.contextWindow;
 
 export const AGENTS: readonly Agent[] = [
   {
@@ -62,9 +66,10 @@ export const AGENTS: readonly Agent[] = [
         /^Chunk ID: .*\nWall time: .*\nProcess exited with code (?!0\n)/,
       ],
     },
-    launch: ({ url, model, key }) => ({
+    launch: ({ url, models, model, agentModel, key }) => ({
       args: Object.entries({
         model,
+        model_context_window: contextWindowOf({ models, model, agentModel }),
         model_provider: PROVIDER,
         [`model_providers.${PROVIDER}.name`]: PROVIDER,
         [`model_providers.${PROVIDER}.base_url`]: url,
@@ -81,7 +86,7 @@ export const AGENTS: readonly Agent[] = [
       conversationHeaders: ["x-claude-code-agent-id", "x-claude-code-session-id"],
       failures: [/^(<tool_use_error>|Exit code [1-9]|File does not exist\.)/],
     },
-    launch({ origin, model, agentModel, key, env }) {
+    launch({ origin, models, model, agentModel, key, env }) {
       const settings = {
         ANTHROPIC_BASE_URL: origin,
         ANTHROPIC_MODEL: model,
@@ -92,8 +97,9 @@ export const AGENTS: readonly Agent[] = [
       };
       // With no key at all, it would send the user's login to the server.
       const token = key ?? (env.ANTHROPIC_API_KEY || env.ANTHROPIC_AUTH_TOKEN ? undefined : NO_KEY);
+      const contextWindow = env.CLAUDE_CODE_MAX_CONTEXT_TOKENS || contextWindowOf({ models, model, agentModel });
       return {
-        env: { ...settings, ANTHROPIC_AUTH_TOKEN: token },
+        env: { ...settings, ANTHROPIC_AUTH_TOKEN: token, CLAUDE_CODE_MAX_CONTEXT_TOKENS: contextWindow?.toString() },
         // Its settings files outrank the environment.
         args: ["--settings", JSON.stringify({ env: settings })],
       };

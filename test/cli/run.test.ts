@@ -153,6 +153,11 @@ describe("a known agent", () => {
     expect([filesIn(home), readdirSync(scratch)]).toEqual([before, []]);
   });
 
+  it.each(["opencode", "pi", "codex", "claude"])("%s is told the model's context window", async (name) => {
+    const script = [(response) => response.end('{"data":[{"id":"m","max_model_len":24576}]}')];
+    expect((await ran([program(SHOW_LAUNCH, name)], { script })).stdout).toMatch(/\b24576\b/);
+  });
+
   it("keeps the settings that opencode's variable already holds", async () => {
     const env = { OPENCODE_CONFIG_CONTENT: '{"share":"disabled","provider":{"own":{"options":{"timeout":5}}}}' };
     const { stdout } = await ran([program(SHOW_LAUNCH, "opencode"), "--model=own/m"], { env });
