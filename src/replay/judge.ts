@@ -59,7 +59,8 @@ export function learningJudge(coach: CoachInternals): Judge {
       traffic,
       session.toolset,
       (call, options) =>
-        session.countCall(session.toolset.judge(call, { ...options, ...session.judgeOptions })).judgement,
+        session.countCall(session.toolset.judge(call, { ...options, ...session.judgeOptions }), { sent: call })
+          .judgement,
     );
   };
 }

@@ -54,6 +54,8 @@ describe.skipIf(!executablePath && process.env.TOOLCOACH_TEST_CHROMIUM !== "1")(
     const page = await visit(shop);
     const sectionOf = (model) => page.locator(".model", { has: page.locator("summary", { hasText: model }) });
     const heights = await sectionOf("drifter")
+      .locator(".chart")
+      .first()
       .locator("rect.bounced")
       .evaluateAll((bars) => bars.map((bar) => bar.getBoundingClientRect().height));
     expect(heights.at(-1) / heights[0]).toBeCloseTo(12, 0);
