@@ -8,10 +8,12 @@ export type { SyntaxFault } from "./modes/syntax.js";
 export { textCallExtract } from "./modes/text-call-extract.js";
 export { fitsDouble, JSON_NUMBER } from "./numbers.js";
 export { COMMAND_KEYS, holdsFreeText, isPathField, isPathKey, isPatternKey, PATH_KEYWORD } from "./roles.js";
-export { CHANNEL_WORD, fold, meansNothing, TEMPLATE_TOKEN, wordsOf } from "./spelling.js";
+export { CHANNEL_WORDS, fold, isCallWord, meansNothing, NAMESPACES, TEMPLATE_TOKEN, wordsOf } from "./spelling.js";
 export {
+  echoesSchema,
   holdsCallMarkup,
   isMangledPath,
+  isPathInNotation,
   isPlaceholder,
   isSuspectPath,
   isSuspectString,

@@ -1,8 +1,8 @@
 import { type Site, UNCERTAIN, type ValueRepair } from "./mode.js";
 
 export const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
-/** In much of the world, `2.000` is two thousand. */
-const DOTTED_THOUSANDS = /^-?[1-9]\d{0,2}\.000$/;
+/** In much of the world, `2.500` is over two thousand. As a fraction it would not need its last zero. */
+const DOTTED_THOUSANDS = /^-?[1-9]\d{0,2}\.\d\d0$/;
 const SHORT_INTEGER = /^-?[1-9]\d{0,14}$/;
 
 /** One spelling for each decimal value: `120.0` and `1.2e2` both give `12e1`. */
@@ -45,6 +45,5 @@ export const quotedNumberAt = (position: Site["position"]): ValueRepair<string> 
     where: (site) => site.position === position,
   },
   guard: (text) => JSON_NUMBER.test(text.trim()),
-  transform: (text, { shape }) =>
-    shape.kinds?.has("integer") && DOTTED_THOUSANDS.test(text.trim()) ? UNCERTAIN : (numberIn(text) ?? UNCERTAIN),
+  transform: (text) => (DOTTED_THOUSANDS.test(text.trim()) ? UNCERTAIN : (numberIn(text) ?? UNCERTAIN)),
 });

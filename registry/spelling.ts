@@ -28,11 +28,21 @@ export function wordsOf(name: string): string[] {
 }
 
 /** A chat template's special token, such as `<|channel|>`, or one of the tags that call formats use. */
-export const TEMPLATE_TOKEN =
-  /<[|｜][^<>\s]{1,40}>|<[\w]{1,40}\|>|<\/[\w:.｜|-]{1,40}>|<(?:tool_call|function_call|arg_key|arg_value)>|\[\/?TOOL_CALLS\]|\[ARGS\]/;
+export const CALL_MARKUP =
+  /<[|｜][^<>\s]{1,40}>|<\w{1,40}\|>|<\/?(?:tool_call|function_call|arg_key|arg_value)>|<\/(?:parameter|invoke)>|\[\/?TOOL_CALLS\]|\[ARGS\]/;
 
-/** What follows such a token in the harmony format. */
-export const CHANNEL_WORD = /commentary|analysis|final|assistant|json|code/;
+/** The same, or any closing tag. */
+export const TEMPLATE_TOKEN = new RegExp(`${CALL_MARKUP.source}|</[\\w:.｜|-]{1,40}>`);
+
+/** What formats call a call, as its `type` or as the key or element around it. */
+export const isCallWord = (word: unknown): boolean =>
+  typeof word === "string" && /^(?:tool|function)s?(?:_?(?:call|use|request)s?)?$/.test(word);
+
+/** The namespaces that chat templates put before a tool's name. */
+export const NAMESPACES = ["functions", "function", "tools", "tool", "default_api"];
+
+/** What follows a token in the harmony format. */
+export const CHANNEL_WORDS = ["commentary", "analysis", "final", "assistant", "json", "code"];
 
 const MAX_KEY_LENGTH = 256;
 
@@ -44,6 +54,8 @@ export const bareKey = (key: string): string =>
         .split(TEMPLATE_TOKEN)
         .join("")
         .replace(/^(?:[\s"'`:,\p{Cf}]+|--)|[\s"'`:：=?,;\p{Cf}]+$/gu, "");
+
+export const isBooleanWord = (text: string): boolean => /^(?:true|false)$/i.test(text.trim());
 
 /** Lower-case `none` is left out: it is too often a choice, as in `access: "none"`. */
 export const isNullWord = (text: string): boolean => /^(?:null|NULL|None)$/.test(text.trim());

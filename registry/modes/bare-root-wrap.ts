@@ -1,6 +1,6 @@
 import { fields, listOf, string } from "../case-schemas.js";
 import { defineMode, type Site, UNCERTAIN } from "../mode.js";
-import { isPathField, primaryField } from "../roles.js";
+import { holdsFreeText, isPathField, primaryField } from "../roles.js";
 import { isQuoted, TEMPLATE_TOKEN } from "../spelling.js";
 import { looksLikePlaceholder } from "../suspect-strings.js";
 import { isRecord } from "../values.js";
@@ -21,6 +21,8 @@ function isOneValue(value: string | unknown[], scene: Site, key: string): boolea
   }
   const field = shape.properties.get(key) ?? shape;
   if (isPathField({ tool, key, shape: field }) && /[\s,]/.test(value)) return false;
+  // `user_id=5` gives a value to some field, if not to one of this tool's.
+  if (!holdsFreeText(key) && /^[\p{L}_]+(?:=|: )/u.test(value)) return false;
   return value.trim() !== "" && !looksLikePlaceholder(value) && !isQuoted(value) && !mayBeCall(value, scene);
 }
 
@@ -51,6 +53,8 @@ export const bareRootWrap = defineMode<string | unknown[]>({
     { schema: fields({ query: string }), sent: '"query=tide times"', ran: "bounces" },
     { schema: fields({ query: string }), sent: JSON.stringify('"tide times"'), ran: "bounces" },
     { schema: fields({ query: string }, { site: string }), sent: '"tides, site=x.org"', ran: "bounces" },
+    { schema: fields({ id: string }), sent: '"user_id=5"', ran: "bounces" },
+    { schema: fields({ id: string }), sent: '"order: 5"', ran: "bounces" },
     { schema: fields({ content: string }), sent: '"undefined"', ran: "bounces" },
     { schema: fields({ path: string }), sent: '"the old logs"', ran: "bounces" },
     { schema: fields({ from: listOf(string) }, { to: string }), sent: '["a","b"]', ran: "bounces" },

@@ -1,34 +1,37 @@
 import { fields, integer, listOf, oneOfWords, string } from "../case-schemas.js";
 import { defineMode, type Scene } from "../mode.js";
 import { isPathField, mayBeCount } from "../roles.js";
-import { meansNothing } from "../spelling.js";
+import { isBooleanWord, meansNothing } from "../spelling.js";
 import { looksLikePlaceholder } from "../suspect-strings.js";
 import { SCALARS, SourceNumber } from "../values.js";
 import { withoutSelfLinks } from "./markdown-link-unwrap.js";
 
 /** What one name, path, glob or option is made of. Any other character may be what separates two. */
 const TOKEN = /^(?:[A-Za-z]:(?=[\\/]))?[\p{L}\p{M}\p{N}_./\\*?#~%=@-]+(?::\d+|\++)?$/u;
-/** Two addresses or hashtags run together, or a line break that was escaped twice. */
-const JOINED = /@.*@|#.*#|^[^\\:]+\\n/;
-const ADDRESS = /^[a-z]+:\/\/(?!.*:\/\/)[^\s,;|]+$|^[\w.+-]+@[\w.-]+$/;
-const PROPER_NAME = /^\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+){1,3}$/u;
+/** Two addresses, hashtags or files run together, a range, or a line break or tab that was escaped twice. */
+const JOINED = /@.*@|#.*#|(\.\w{1,5})[^\w.].*\1$|^\d+-\d+$|\w\.\.\w|^[^\\:]+\\[nt]/;
+/** A script without case may be one without spaces, in which a phrase looks like a word. A file's name is one thing. */
+const UNSPACED_PHRASE = /^(?!.*\.[A-Za-z]\w{0,4}$).*\p{Lo}/u;
+const ADDRESS = /^[a-z]+:\/\/(?!.*:\/\/)(?:(?![,;|])[!-~])+$|^[\w.+-]+@[\w.-]+$/;
+const MAX_LENGTH = 2048;
 /** A number from here on is a year, a port or an id rather than a count. */
 const TOO_MANY = 1000;
 
 function isOneString(text: string, scene: Scene): boolean {
-  if (looksLikePlaceholder(text) || !/[\p{L}\p{N}*.]/u.test(text)) return false;
+  if (text.length > MAX_LENGTH || looksLikePlaceholder(text) || !/[\p{L}\p{N}*.]/u.test(text)) return false;
+  // Where the schema asks for addresses, a plain word is a remark in some language.
+  if (/^(?:email|uri)$/.test(String(scene.shape.item(0).keyword("format")))) return ADDRESS.test(text);
   // The commas of a glob's braces are its own.
   const plain = (isPathField(scene) ? withoutSelfLinks(text) : text).replace(/\{[\w.,-]+\}/g, "x");
-  const isToken = TOKEN.test(plain) && !JOINED.test(plain);
-  return isToken || ADDRESS.test(text) || (PROPER_NAME.test(text) && !isPathField(scene));
+  return ADDRESS.test(text) || (TOKEN.test(plain) && !JOINED.test(plain) && !UNSPACED_PHRASE.test(plain));
 }
 
 function isOneItem(value: unknown, scene: Scene): boolean {
   const item = scene.shape.item(0);
   if (item.members) return typeof value !== "string" || item.members.includes(value) || !meansNothing(value);
-  // `false` and `0` may say that there are no items.
-  if (/^(?:true|false)$/i.test(String(value))) return item.kinds?.has("boolean") === true;
-  if (value === 0 && scene.optional) return false;
+  // `false`, `0` and `-1` may say that there are no items.
+  if (isBooleanWord(String(value))) return item.kinds?.has("boolean") === true;
+  if (scene.optional && /^(?:0|-1)$/.test(String(value))) return false;
   const isNumber = typeof value === "number" || item.kinds?.has("integer") || item.kinds?.has("number");
   if (isNumber && mayBeCount(scene.key) && Number.isInteger(Number(value)) && Number(value) < TOO_MANY) return false;
   return typeof value !== "string" || isOneString(value, scene);
@@ -41,17 +44,22 @@ const bounces = (value: unknown) => ({ schema, sent: JSON.stringify({ globs: val
 export const bareScalarWrap = defineMode({
   name: "bareScalarWrap",
   summary: "One value for a list is wrapped in a list.",
-  evidence: "One allowed value, token, address or proper name, or a number that is no count.",
+  evidence: "One allowed value, token or address, or a number that is no count.",
   step: "wrap",
   // Not for list items: [1, 2] for a list of lists could be [[1], [2]] or [[1, 2]].
   errorSignature: { expected: ["array"], received: SCALARS, where: (site) => site.position === "field" },
   guard: isOneItem,
   transform: (value, { digits }) => [digits === undefined ? value : new SourceNumber(digits)],
   cases: [
-    ...["*.{c,h}", "größe.txt", "New York", "a+b@x.org", "https://x.org/?a=1&b=2", "C:\\Work"].map(wraps),
+    ...["*.{c,h}", "größe.txt", "報告.txt", "a+b@x.org", "https://x.org/?a=1&b=2", "C:\\Work"].map(wraps),
     ...["*.c, *.h", "build dist", "a and b", "a|b", "a;b", "a:b", "甲，乙", "a\tb", "a@x.org/b@x.org"].map(bounces),
     ...["", " ", "-", "n/a", "undefined", "string", "<glob>", "'a'", "<item>a</item>", false].map(bounces),
     ...["#a#b", "a\\nb", "False", "Not Applicable"].map(bounces),
+    ...["Ann Bob", "无", "なし", "张三和李四", "甲.md和乙.md", "a.c/b.c", "1-5", "a..z", "a\\tb"].map(bounces),
+    { schema: fields({ cc: listOf({ ...string, format: "email" }) }), sent: '{"cc":"keine"}', ran: "bounces" },
+    bounces("https://x.org、y.org"),
+    { schema: fields({}, { cc: listOf(string) }), sent: '{"cc":"0"}', ran: "bounces" },
+    { schema: fields({}, { ids: listOf(integer) }), sent: '{"ids":-1}', ran: "bounces" },
     { schema, sent: '{"globs":1.50}', ran: { globs: ["1.50"] } },
     { schema: fields({ to: listOf(oneOfWords("a, b")) }), sent: '{"to":"a, b"}', ran: { to: ["a, b"] } },
     { schema: fields({ ids: listOf(integer) }), sent: '{"ids":5}', ran: { ids: [5] } },

@@ -16,6 +16,7 @@ export const bashCommandArgvJoin = defineMode<unknown[]>({
   cases: [
     { ...bash, sent: '{"command":["rm","-f","my file"]}', ran: { command: "rm -f 'my file'" } },
     { ...bash, sent: `{"command":["echo","-n","it's $x",""]}`, ran: { command: "echo -n 'it'\\''s $x' ''" } },
+    { ...bash, sent: '{"command":["sh","-c","ls a/*"]}', ran: { command: "sh -c 'ls a/*'" } },
     { ...bash, sent: '{"command":["ls","|","wc"]}', ran: "bounces" },
     { ...bash, sent: '{"command":["make","2>/dev/null"]}', ran: "bounces" },
     { ...bash, sent: '{"command":["cd src","ls"]}', ran: "bounces" },
@@ -25,6 +26,14 @@ export const bashCommandArgvJoin = defineMode<unknown[]>({
     { ...bash, sent: '{"command":["cat","docs/a.md"]}', ran: { command: "cat docs/a.md" } },
     ...[
       ["pwd", "ls"],
+      ["make", "-j4", "make install"],
+      ["git", "add", ".", "git", "push"],
+      ["a.py", "b.py"],
+      ["ls", "-l", "a&&pwd"],
+      ["ls", "-l", "#", "why"],
+      ["rm", "-f", "~/my file"],
+      ["rm", "-f", "my dir/*"],
+      ["touch", "-a", "$(date +%s)"],
       ["cargo", "cargo test --all"],
       ["./a.sh", "./b.sh"],
       ["rm", "-f", "*.log"],

@@ -1,5 +1,6 @@
 import { boolean, fields } from "../case-schemas.js";
 import { defineMode } from "../mode.js";
+import { isBooleanWord } from "../spelling.js";
 
 const schema = fields({ force: boolean });
 
@@ -9,7 +10,7 @@ export const boolFromString = defineMode<string>({
   evidence: "It is that word and no other.",
   step: "coerce",
   errorSignature: { expected: ["boolean"], received: ["string"] },
-  guard: (text) => /^(?:true|false)$/i.test(text.trim()),
+  guard: isBooleanWord,
   transform: (text) => text.trim().toLowerCase() === "true",
   cases: [
     { schema, sent: '{"force":"false"}', ran: { force: false } },

@@ -20,7 +20,7 @@ export const commandLineSplit = defineMode<string>({
   transform: (line) => splitPlainCommand(line) ?? UNCERTAIN,
   cases: [
     { schema, sent: `{"command":"git commit -m 'a b'"}`, ran: { command: ["git", "commit", "-m", "a b"] } },
-    ...["ls | wc", "rm *.tmp", "echo $HOME", "DEBUG=1 make", "ls\\npwd", "echo 'a", "ls, -l"].map(
+    ...["ls | wc", "rm *.tmp", "echo $HOME", "DEBUG=1 make", "ls\\npwd", "echo 'a", "ls, -l", "npm ci, npm test"].map(
       (line) => ({ schema, sent: `{"command":"${line}"}`, ran: "bounces" }) as const,
     ),
     { schema: fields({ args: listOf(string) }), sent: '{"args":"-l -a"}', ran: "bounces" },

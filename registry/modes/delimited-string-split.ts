@@ -1,13 +1,13 @@
-import { fields, integer, listOf, oneOfWords } from "../case-schemas.js";
+import { fields, integer, listOf, number, oneOfWords } from "../case-schemas.js";
 import { defineMode, type Scene, UNCERTAIN } from "../mode.js";
 import { meansNothing } from "../spelling.js";
 
-const DELIMITER = /[,;\n]/g;
+const DELIMITER = /[,;\n] */g;
 
 /** `1,234` and, where fractions are allowed, `1,5` are single numbers in some countries. */
 const mayBeOneNumber = (text: string, { shape }: Scene): boolean =>
-  /^-?\d{1,3}(?:,\d{3})+(?:\.\d+)?$/.test(text) ||
-  (/^-?\d+,\d+$/.test(text) && shape.item(0).kinds?.has("number") === true);
+  /^-?\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?$/.test(text) ||
+  (/^-?(?:\d+|\d{1,3}(?:\.\d{3})+),\d+$/.test(text) && shape.item(0).kinds?.has("number") === true);
 
 const schema = fields({ days: listOf(oneOfWords("mon", "tue")) });
 
@@ -26,7 +26,7 @@ export const delimitedStringSplit = defineMode<string>({
       .trim()
       .split(DELIMITER)
       .map((part) => part.trim());
-    // Two kinds of delimiter are rows and columns, or decimal commas.
+    // Two kinds of delimiter, or one with and without a space, are rows and columns, or decimal commas.
     const isFlat = new Set(text.trim().match(DELIMITER)).size === 1;
     return isFreeText || !isFlat || parts.some(meansNothing) || mayBeOneNumber(text.trim(), scene) ? UNCERTAIN : parts;
   },
@@ -37,5 +37,8 @@ export const delimitedStringSplit = defineMode<string>({
     { schema, sent: '{"days":"mon,"}', ran: "bounces" },
     { schema: fields({ ids: listOf(integer) }), sent: '{"ids":"1,234"}', ran: "bounces" },
     { schema: fields({ ids: listOf(integer) }), sent: '{"ids":"1,5;2,5"}', ran: "bounces" },
+    ...["1,5, 2,5", "1,200, 3,400", "1.000,50", "12,34,567"].map(
+      (text) => ({ schema: fields({ sums: listOf(number) }), sent: `{"sums":"${text}"}`, ran: "bounces" }) as const,
+    ),
   ],
 });

@@ -15,17 +15,28 @@ function isWords(text: string): boolean {
   return runs.some((run) => run.length > 2) && runs.every((run) => WORD.test(run));
 }
 
-function isSpellingOf(member: string, sent: string): boolean {
+/** In a format such as `dd.MM.yyyy`, every mark and capital counts. */
+const isFormat = (text: string): boolean => /(\p{L})\1{3}|^(\p{L})\2\W(\p{L})\3/u.test(text);
+
+/** Beside `kbps` or `bar`, the first letter of `mbps` or `mbar` is a metric prefix. */
+function isPrefixedUnit(member: string, members: readonly unknown[]): boolean {
+  const unitOf = (text: unknown) => /^[nmkgtp]?(.*)/s.exec(String(text).toLowerCase())?.[1];
+  return members.some((other) => fold(String(other)) !== fold(member) && unitOf(other) === unitOf(member));
+}
+
+function isSpellingOf(member: string, sent: string, members: readonly unknown[]): boolean {
   // Where a value is all marks or white space, those are not padding.
   if (fold(member) !== fold(sent) || !/[\p{L}\p{N}]/u.test(member)) return false;
-  return casedRuns(member).join("") === casedRuns(sent).join("") || (isWords(member) && isWords(sent));
+  if (isFormat(member)) return member === sent.trim();
+  if (casedRuns(member).join("") === casedRuns(sent).join("")) return true;
+  return isWords(member) && isWords(sent) && !isPrefixedUnit(member, members);
 }
 
 function membersSpelled(value: string | boolean, { members = [] }: Shape): unknown[] {
   const sent = String(value);
   return sent.length > MAX_LENGTH
     ? []
-    : members.filter((member) => typeof member === "string" && isSpellingOf(member, sent));
+    : members.filter((member) => typeof member === "string" && isSpellingOf(member, sent, members));
 }
 
 const schema = fields({ state: oneOfWords("open", "on_hold", "A") });
@@ -33,7 +44,7 @@ const schema = fields({ state: oneOfWords("open", "on_hold", "A") });
 export const enumCaseNormalize = defineMode<string | boolean>({
   name: "enumCaseNormalize",
   summary: "A value that differs from one allowed value only in case, padding or separators becomes that value.",
-  evidence: "One value fits, and case differs only in words, not in units such as `1M`.",
+  evidence: "One value fits, and case differs only in words, not in a unit or a format.",
   step: "coerce",
   errorSignature: {
     expected: ["string"],
@@ -49,7 +60,11 @@ export const enumCaseNormalize = defineMode<string | boolean>({
     { schema, sent: '{"state":"opened"}', ran: "bounces" },
     { schema, sent: '{"state":"A-"}', ran: "bounces" },
     { schema: fields({ unit: oneOfWords("Mb", "MB") }), sent: '{"unit":"mb"}', ran: "bounces" },
+    { schema: fields({ unit: oneOfWords("mbps", "gbps") }), sent: '{"unit":"MBPS"}', ran: "bounces" },
+    { schema: fields({ unit: oneOfWords("bar", "mbar") }), sent: '{"unit":"Mbar"}', ran: "bounces" },
     ...[
+      ["dd.mm.yyyy", "dd-mm-yyyy"],
+      ["yyyy-mm", "YYYY-MM"],
       ["2h", "2H"],
       ["mW", "MW"],
       ["Mbps", "MBps"],

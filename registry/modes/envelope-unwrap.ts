@@ -1,6 +1,7 @@
 import { fields, string } from "../case-schemas.js";
 import { merged } from "../keys.js";
 import { defineMode, type Scene, UNCERTAIN } from "../mode.js";
+import { isCallWord } from "../spelling.js";
 import { type Fields, isRecord, own, soleEntry, without } from "../values.js";
 import { mayBeFields, mayOpen, namesTool, objectIn, opened, wrapperKeyOf } from "../wrappers.js";
 
@@ -28,7 +29,7 @@ function underToolName(envelope: Fields, scene: Scene): Fields | undefined {
 
 /** The call's own `id` and `type`. If the tool has such a field, `mayBeFields` decides. */
 const isFraming = (key: string, value: unknown): boolean =>
-  key === "type" ? value === "function" || value === "tool_use" : key === "id" && typeof value === "string";
+  key === "type" ? isCallWord(value) : key === "id" && typeof value === "string";
 
 const search = { tools: ["search"], schema: fields({ query: string }) };
 

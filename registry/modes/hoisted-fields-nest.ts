@@ -36,11 +36,17 @@ export const hoistedFieldsNest = defineMode<Fields>({
     // A key that both levels declare could belong to either.
     if (Object.keys(sent).some((key) => scene.shape.declares(key) && claim.inner.declares(key))) return UNCERTAIN;
     const inner = Object.fromEntries(claim.keys.map((key) => [key, sent[key]]));
+    // An optional object may own one of them as well.
+    const hasRival = [...scene.shape.properties].some(
+      ([key, field]) => key !== claim.key && !Object.hasOwn(sent, key) && speaksOf(inner, field, scene.tool),
+    );
+    if (hasRival) return UNCERTAIN;
     return { ...without(sent, claim.keys), [claim.key]: claim.isList ? [inner] : inner };
   },
   cases: [
     { schema, sent: '{"path":"a","old":"x","new":"y"}', ran: { path: "a", edits: [{ old: "x", new: "y" }] } },
     { schema: fields({ edit }), sent: '{"old":"x","new":"y"}', ran: { edit: { old: "x", new: "y" } } },
+    { schema: fields({ edit }, { undo: edit }), sent: '{"old":"x","new":"y"}', ran: "bounces" },
     { schema, sent: '{"path":"a","old":"x"}', ran: "bounces" },
     { schema: fields({ add: listOf(edit), undo: listOf(edit) }), sent: '{"old":"x","new":"y"}', ran: "bounces" },
   ],

@@ -19,6 +19,8 @@ function namesOtherKind(key: string, toolName: string): boolean {
 /** Whether a value means under the declared key what it meant under its own. */
 function keepsMeaning(key: string, value: unknown, target: string, { shape, tool }: Scene): boolean {
   if (namesOtherKind(key, tool.name)) return false;
+  // A `path` with an extension names a file, which no field for a directory takes.
+  if (key === "path" && wordsOf(target).some(namesDirectory) && /\w\.\w{1,5}$/.test(String(value))) return false;
   if (isPatternKey(key) !== isPatternKey(target)) return typeof value === "string" && PLAIN_WORDS.test(value);
   if (!differInNumber(key, target)) return true;
   // A list under `commands` is several commands, and one under `command` is the words of one.
@@ -57,6 +59,7 @@ export const keySynonymRename = defineMode<Fields>({
     { schema: fields({ paths: listOf(string) }), sent: '{"files":["a"]}', ran: { paths: ["a"] } },
     { schema: fields({ max: integer }, { path: string }), sent: '{"max":"2","file":"a"}', ran: { max: 2, path: "a" } },
     { schema, sent: '{"dir":"logs","name":"a.txt"}', ran: "bounces" },
+    { schema: fields({ dir: string }), sent: '{"path":"logs/a.txt"}', ran: "bounces" },
     { tools: ["list_files"], schema, sent: '{"directory":"logs"}', ran: { path: "logs" } },
     { tools: ["delete_file"], schema, sent: '{"directory":"logs"}', ran: "bounces" },
     { tools: ["remove_dir"], schema, sent: '{"filename":"logs"}', ran: "bounces" },

@@ -1,4 +1,4 @@
-import { boolean, fields, integer, string } from "../case-schemas.js";
+import { boolean, fields, integer, listOf, string } from "../case-schemas.js";
 import { defineMode, type ModeCase } from "../mode.js";
 
 const schema = fields({ text: string }, { all: boolean, max: integer, path: string });
@@ -50,7 +50,7 @@ const entries = {
   },
   looseJsonParse: {
     summary: "Unquoted keys, trailing commas, doubled braces, remarks and escapes between tokens are read past.",
-    evidence: "Every key and value is whole. A comment is plain words between two fields.",
+    evidence: "Every key and value is whole. A comment is plain words between two top-level fields.",
     cases: [
       reads('{text: "a, // b",}', { text: "a, // b" }),
       reads('{"text": "a", // why\n "max": 2\\n}', { text: "a", max: 2 }),
@@ -59,6 +59,7 @@ const entries = {
       reads('{"text": "a", // others as before\n}', "bounces"),
       reads('{"text": "a" /* rest of it */}', "bounces"),
       reads('{"text": "a", "more": [1, // and so on\n 9]}', "bounces"),
+      reads('{"text": "a", "env": {"A": "1", // the rest as before\n "Z": "2"}}', "bounces"),
       reads('{"text": "a"} // and b', "bounces"),
       reads('{{"text": "a"}}', { text: "a" }),
       reads(String.raw`{"text": "", "path": "it\'s"}`, { text: "", path: "it's" }),
@@ -99,6 +100,8 @@ const entries = {
     cases: [
       { schema: fields({}), sent: "", ran: {} },
       { schema: fields({}), sent: "null", ran: {} },
+      { schema: fields({}, { all: boolean }), sent: "[]", ran: {} },
+      { schema: fields({}, { ids: listOf(integer) }), sent: "[]", ran: "bounces" },
       reads("", "bounces"),
     ],
   },

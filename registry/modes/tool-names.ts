@@ -1,10 +1,10 @@
 import { fields } from "../case-schemas.js";
 import { defineMode } from "../mode.js";
-import { CHANNEL_WORD, fold, TEMPLATE_TOKEN } from "../spelling.js";
+import { CHANNEL_WORDS, fold, NAMESPACES, TEMPLATE_TOKEN } from "../spelling.js";
 import { onlyOne, own } from "../values.js";
 
-const NAMESPACE = /^\s*(?:to=)?(?:(?:functions?|tools?|default_api)[.:/]|functions_)*/i;
-const CHANNEL_WORDS = new RegExp(`^(?:\\s|${CHANNEL_WORD.source})*$`);
+const NAMESPACE = new RegExp(`^\\s*(?:to=)?(?:(?:${NAMESPACES.join("|")})[.:/]|functions_)*`, "i");
+const CHANNEL_HEADER = new RegExp(`^(?:\\s|${CHANNEL_WORDS.join("|")})*$`);
 /** What is left of a tag, quotes or empty brackets around a name, or harmony's channel word stuck to its end. */
 const BEFORE_NAME = /^[\s"'`<>]*(?:(?:\w+ )?\w+=[\s"']*)?/;
 const AFTER_NAME = /(?:[\s"'`<>/\\|(){}[\]:;,=]*(?:<[/|]\w*)?|[. ]?(?<!_)commentary\s*)$/;
@@ -39,7 +39,7 @@ const toolNameTokenStrip = defineMode({
   transform(name, toolNames) {
     const [bare = "", ...rest] = name.split(TEMPLATE_TOKEN).filter((piece) => piece.trim() !== "");
     // Anything else after a token may be an argument.
-    if (!rest.every((piece) => CHANNEL_WORDS.test(piece))) return undefined;
+    if (!rest.every((piece) => CHANNEL_HEADER.test(piece))) return undefined;
     return isOffered(bare, toolNames) ? bare.trim() : undressed(bare);
   },
   cases: [

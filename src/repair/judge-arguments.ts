@@ -36,6 +36,8 @@ const wholeCall = (mode: string, sent: string, ran: string, chosen?: string): Fo
 /** A choice by the tool's options, or a call's being written as text, says nothing of how well the model knows the tool. */
 const showsMisreading = ({ mode, chosen }: FoundFix): boolean => chosen === undefined && mode !== textCallExtract.name;
 
+const isEmptyList = (value: unknown): boolean => Array.isArray(value) && value.length === 0;
+
 const plainOf = ({ call, parsed }: RepairInput): unknown =>
   typeof call.arguments === "string" ? parsed : call.arguments;
 
@@ -57,7 +59,8 @@ function judgeValue(value: unknown, earlier: readonly FoundFix[], input: RepairI
   if (mayBeCutOff(call.finishReason) && root.properties.size > 0 && isEmptyRecord(result)) {
     return refused(tool, unreadable(tool, call.arguments, CUT_OFF), earlier);
   }
-  if (mayRepair && found.faults.length === 0) findSuspects(result, root, tool, fixes.some(showsMisreading), found);
+  const origin = fixes.some(showsMisreading) ? "repaired" : options.writtenAsText ? "text" : "valid";
+  if (mayRepair && found.faults.length === 0) findSuspects(result, root, tool, origin, found);
   if (found.faults.length === 0) {
     if (root !== tool.strict && !tool.strict.accepts(result))
       fixes.push(wholeCall(lenientPass.name, "object", "object", "as sent"));
@@ -89,6 +92,10 @@ export function judgeArguments(input: RepairInput): Judgement {
     reading = readArguments(parsed, undefined, false);
   }
   if (!reading.ok) return refused(tool, unreadable(tool, sent, reading), fixes);
+  // Where a field takes a list, `[]` may be its value, and no items is not the same as no filter.
+  if (isEmptyList(plainOf(input)) && [...tool.root.properties.values()].some((field) => field.kinds?.has("array"))) {
+    reading = { ok: true, value: [], syntaxFaults: [] };
+  }
   const named = fixes.length;
   for (const fault of reading.syntaxFaults) fixes.push(wholeCall(fault, "text", "object"));
   if (options.repair === false && fixes.length > named) {

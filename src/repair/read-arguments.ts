@@ -27,7 +27,7 @@ function readRaw(text: string, parsed: unknown): Reading | Unreadable {
   if (exceedsBytes(text, LIMITS.argumentBytes)) return { ok: false, reason: "too-large", at: 0 };
   return parsed !== undefined && isFaithful(text, parsed)
     ? { ok: true, value: parsed, syntaxFaults: [] }
-    : readText(text);
+    : readText(text, true);
 }
 
 /** The value that arguments hold. `parsed` is what `JSON.parse` made of them, if they are text that it could read. */

@@ -1,10 +1,13 @@
 import {
+  echoesSchema,
   holdsCallMarkup,
   isMangledPath,
+  isPathInNotation,
   isPlaceholder,
   isRecord,
   mayHaveLostBackslash,
   type Site,
+  textCallExtract,
 } from "../../registry/index.js";
 import { isMember } from "../schema/assertions.js";
 import { spend } from "../schema/budget.js";
@@ -14,12 +17,22 @@ import type { FaultKind, Findings } from "./walk/findings.js";
 
 type Suspicion = readonly [FaultKind, typeof isMangledPath];
 
-const IN_VALID_CALL: readonly Suspicion[] = [["control-character", isMangledPath]];
-const IN_REPAIRED_CALL: readonly Suspicion[] = [
-  ["control-character", mayHaveLostBackslash],
-  ["placeholder", isPlaceholder],
-  ["markup", holdsCallMarkup],
-];
+/** What it took to make a call runnable: nothing, only its extraction from text, or a repair. */
+export type CallOrigin = "valid" | "text" | "repaired";
+
+const SUSPICIONS: Record<CallOrigin, readonly Suspicion[]> = {
+  valid: [["control-character", isMangledPath]],
+  text: [
+    ["control-character", isMangledPath],
+    ["placeholder", echoesSchema],
+    ["markup", isPathInNotation],
+  ],
+  repaired: [
+    ["control-character", mayHaveLostBackslash],
+    ["placeholder", isPlaceholder],
+    ["markup", holdsCallMarkup],
+  ],
+};
 
 const STEPS_PER_NODE = 8;
 
@@ -39,16 +52,17 @@ export function findSuspects(
   args: unknown,
   root: SchemaNode,
   tool: Site["tool"],
-  wasRepaired: boolean,
+  origin: CallOrigin,
   found: Findings,
 ): void {
-  const suspicions = wasRepaired ? IN_REPAIRED_CALL : IN_VALID_CALL;
+  const suspicions = SUSPICIONS[origin];
+  const doubtOf = origin === "text" ? textCallExtract.name : undefined;
 
   function visitString(text: string, nodes: readonly SchemaNode[], path: ArgumentPath): void {
     const fields = nodes.filter((shape) => shape.takes("string")).map((shape) => ({ tool, key: path.key, shape }));
     if (fields.length === 0 || nodes.some(({ members }) => members && isMember(text, members))) return;
     const [kind] = suspicions.find(([, applies]) => fields.some((field) => applies(text, field))) ?? [];
-    if (kind) found.fault(kind, path, nodes[0] ?? root, text);
+    if (kind) found.fault(kind, path, nodes[0] ?? root, text, doubtOf);
   }
 
   function visit(value: unknown, candidates: readonly SchemaNode[], path: ArgumentPath): void {
@@ -73,7 +87,7 @@ export function findSuspects(
     }
   }
 
-  for (const { parent, key, value, isIdle } of wasRepaired ? found.undeclared : []) {
+  for (const { parent, key, value, isIdle } of origin === "repaired" ? found.undeclared : []) {
     if (!isIdle && !found.hasEnoughFaults) found.fault("unknown-key", parent.field(key, false, false), root, value);
   }
   visit(args, [root], ArgumentPath.root);

@@ -15,11 +15,12 @@ import {
   closesThinking,
   endsTurn,
   opensCalls,
+  opensOthersTurn,
   opensResult,
   opensThinking,
   opensTurn,
 } from "./tag-kinds.js";
-import { closes, endsHere, opens, type TagTest, tagFollows, takeTag } from "./tags.js";
+import { closes, endsHere, nextTag, opens, type TagTest, tagFollows, takeTag } from "./tags.js";
 
 /** Calls with nothing but markup between them. The cursor is left after the last. */
 export interface CallSequence {
@@ -40,6 +41,7 @@ const isNotation: TagTest = ({ name }) => name === "json" || name === "xml";
 const isLeakedToken: TagTest = (tag) =>
   tag.form === "token" &&
   !opensCalls(tag) &&
+  !opensOthersTurn(tag) &&
   !opensThinking(tag) &&
   !closesThinking(tag) &&
   !opens("start", "channel")(tag);
@@ -57,8 +59,10 @@ function skipPadding(cursor: Cursor, takeOther: () => unknown = () => false): vo
 function whatFollows(cursor: Cursor): CallSequence["next"] {
   if (endsHere(cursor)) return "end";
   const leavesTurn: TagTest = (tag) =>
-    endsTurn(tag) || opensTurn(tag) || opensResult(tag) || isLeakedToken(tag) || closes("s")(tag) || opens("inst")(tag);
-  return tagFollows(cursor, leavesTurn) ? "turn" : "prose";
+    endsTurn(tag) || opensTurn(tag) || opensResult(tag) || opensOthersTurn(tag) || closes("s")(tag);
+  // After a token that we do not know, an object may be the rest of the arguments.
+  const endsInToken = () => nextTag(cursor, isLeakedToken) && !/^\s*\{/.test(cursor.space() + cursor.peek());
+  return tagFollows(cursor, leavesTurn) || cursor.ahead(endsInToken) ? "turn" : "prose";
 }
 
 /** Where a broken call with no envelope ends is unknown, so it must be cut off or end the reply as a call would. */

@@ -1,3 +1,4 @@
+import { isCallWord, isRecord } from "../../registry/index.js";
 import type { Toolset } from "../repair/types.js";
 import type { Cursor } from "./cursor.js";
 
@@ -29,6 +30,10 @@ export const NO_NAME = "unknown";
 export const NAME_KEYS = ["name", "tool_name", "tool", "function", "function_name", "recipient_name", "action"];
 /** What numbers or labels a call, and is no argument. */
 export const LABEL_KEYS = ["id", "type", "index", "call_id", "tool_call_id"];
+
+/** A `type` labels a call only by saying that it is one. */
+export const isLabel = ([key, value]: readonly [string, unknown]): boolean =>
+  key === "type" ? isCallWord(value) : LABEL_KEYS.includes(key) && !isRecord(value);
 
 export function firstOf(dialects: readonly Dialect[], reading: Reading): Found[] | undefined {
   for (const dialect of dialects) {

@@ -1,5 +1,5 @@
 import type { Cursor } from "./cursor.js";
-import { type Found, firstOf, LABEL_KEYS, NO_NAME, type Reading } from "./dialect.js";
+import { type Found, firstOf, isLabel, NO_NAME, type Reading } from "./dialect.js";
 import { deepseek } from "./dialects/deepseek.js";
 import { gemma } from "./dialects/gemma.js";
 import { glm } from "./dialects/glm.js";
@@ -40,10 +40,12 @@ const UP_TO_MARKUP = /[^<]{0,120}/y;
 /** Such as `, "limit": 5}`: the model closed the call too early. */
 const ARGUMENTS_GO_ON = /^\s*(?:[,:]\s*["'\d[{]|,\s*\w+\s*[:=]|["'{(])/;
 
+/** In such an element as `<tools>`, this is how a prompt defines a tool that has no fields. */
+const NO_PARAMETERS = /"parameters": ?\{\}/;
+
 const isPadding: TagTest = (tag) => opens("plugin", "im")(tag) && tag.form === "token";
 /** A tag with a name or other arguments in it is a call, not a wrapper. */
-const isPlain: TagTest = (tag) =>
-  tag.label === "" && [...tag.attributes.keys()].every((key) => LABEL_KEYS.includes(key));
+const isPlain: TagTest = (tag) => tag.label === "" && [...tag.attributes].every(isLabel);
 
 /** Phi-4 writes `functools` before its list, and GigaChat makes `function call` the role of a message. */
 function takeOpeningWords(cursor: Cursor): boolean {
@@ -130,8 +132,9 @@ function inOtherElement(reading: Reading): Found[] | undefined {
   const tag = takeTag(cursor, (next) => !next.closing && mayNameCalls(next) && isPlain(next));
   if (!tag) return undefined;
   cursor.space();
+  const start = cursor.at;
   const calls = firstOf([jsonCall, pythonic], { ...reading, bare: true });
-  if (!calls || calls.some(({ fault }) => fault)) return undefined;
+  if (!calls || calls.some(({ fault }) => fault) || NO_PARAMETERS.test(cursor.since(start))) return undefined;
   return nextTag(cursor, closes(tag.name)) || endsHere(cursor) ? calls : undefined;
 }
 
@@ -157,8 +160,8 @@ export function readEnvelope(reading: Reading): Found[] | undefined {
   else if (last && (last.unfinished || !takeClosers(cursor, opener?.inFence === true))) {
     const stopped = cursor.at;
     skipElement(cursor, opensCalls, endsCalls);
-    takeClosingTags(cursor);
     const text = last.unfinished ? last.text + cursor.since(stopped) : cursor.since(start);
+    takeClosingTags(cursor);
     calls.splice(-1, 1, { name: last.name, text, fault: last.fault ?? "malformed" });
   }
   return calls;

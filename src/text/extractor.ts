@@ -41,13 +41,17 @@ export interface Extractor {
 const ALWAYS_RETRY_UP_TO = 64;
 const RETRY_GROWTH = 1.25;
 
-/** Marks the calls that must not run because of how the reply ended. */
+/**
+ * Marks the calls that must not run because of how the reply ended. A call that is written twice counts once:
+ * a model that meant both sees one result and can call again, but a second run cannot be taken back.
+ */
 function withFaults({ calls, next, unclear }: Ending, finishReason: string | null | undefined): Found[] {
   const cutOff = next === "end" && (mayBeCutOff(finishReason) || calls.at(-1)?.fault === "cut-off");
   // A model that repeats a call until it is stopped was in a loop.
-  const looped = cutOff && new Set(calls.map(({ name, text }) => name + text)).size < calls.length;
-  return calls.map((call, index) => {
-    if (looped || (cutOff && index === calls.length - 1)) return { ...call, fault: "cut-off" };
+  const distinct = [...new Map(calls.map((call) => [`${call.name} ${call.text}`, call])).values()];
+  const looped = cutOff && distinct.length < calls.length;
+  return distinct.map((call, index) => {
+    if (looped || (cutOff && index === distinct.length - 1)) return { ...call, fault: "cut-off" };
     return unclear ? { name: call.name, text: UNREADABLE_TEXT_CALL, fault: "malformed" } : call;
   });
 }

@@ -2,6 +2,8 @@ import { LIMITS } from "../limits.js";
 import type { KnownTool } from "../repair/types.js";
 import type { Cursor } from "./cursor.js";
 import { objectText } from "./list.js";
+import { closedValue } from "./stray-markup.js";
+import { endsCalls } from "./tag-kinds.js";
 import { MINIMAX_PREFIX, seekTag, type Tag, takeTag } from "./tags.js";
 import type { Member } from "./xml-parameters.js";
 import { typedValue, withoutCdata } from "./xml-value.js";
@@ -33,7 +35,8 @@ function takeText(cursor: Cursor, key: string, prefixed: boolean): string | unde
     const written = cursor.since(found.start);
     if (written === closer) {
       const text = cursor.text.slice(start, found.start);
-      return prefixed ? text : withoutCdata(text);
+      if (prefixed) return text;
+      return closedValue(text, key, endsCalls) === undefined ? undefined : withoutCdata(text);
     }
     if (written.startsWith(MINIMAX_PREFIX)) return undefined;
   }

@@ -1,16 +1,9 @@
 import { type CallSequence, readBareReply, readEnvelopes } from "./call-sequence.js";
 import type { Cursor } from "./cursor.js";
 import type { Reading } from "./dialect.js";
+import { stepOverProse } from "./enclosures.js";
 import { mayBeCall, standingOf } from "./standing.js";
-import {
-  afterMarkup,
-  followsColon,
-  isMidSentence,
-  isThinking,
-  START,
-  type Surroundings,
-  stepOverProse,
-} from "./surroundings.js";
+import { afterMarkup, followsColon, isMidSentence, isThinking, START, type Surroundings } from "./surroundings.js";
 import { closesThinking, opensThinking } from "./tag-kinds.js";
 import { endsHere, nextTag, seekTag, tagFollows, takeTag } from "./tags.js";
 

@@ -16,7 +16,7 @@ export function standingOf(state: Surroundings, envelope: { isToken: boolean; is
   const { inside, last, spaced, worded } = state;
   if (followsQuestion(state) && !inside) return "shown";
   // What is still open at the end may be a quotation that was cut short, or a lone mark.
-  if (inside || state.asked) return "unclear";
+  if (inside || state.asked || state.brackets > 0) return "unclear";
   if (last === "") return state.indent >= LIST_INDENT && state.lastSaid !== "" ? "unclear" : "alone";
   if (!worded) return "shown";
   // A chat template puts the call straight after the last character. A writer who shows one leaves a space.

@@ -3,7 +3,7 @@ import { seekTag, type TagTest } from "./tags.js";
 
 const LAST_TAG = /<[^<>\n]{0,64}>?\s*$/;
 /** A closer that has lost its first bracket, or has the wrong ones. */
-const LAST_REMNANT = /(?:^|\/)param\w{0,16}[>\]]\s*$/m;
+const LAST_REMNANT = /(?:(?:^|\/)param\w{0,16}(?:[>\]]|&gt;)|^\[\/\w+\])\s*$/m;
 
 /** Whether the tag at this position is talked about: it is quoted, or has a space before it within a line of text. */
 export const isMention = (text: string, at: number): boolean =>

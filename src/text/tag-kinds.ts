@@ -1,6 +1,6 @@
+import { isCallWord } from "../../registry/index.js";
 import { opens, type TagTest } from "./tags.js";
 
-const CALLS = /^(?:longcat_)?(?:tool|function)s?_?(?:calls?(?:_section)?|use|request)$/;
 /** Words that mean calls in a special token, and could mean anything in an element. */
 const CALL_TOKENS = /^(?:tools|calls|action|python|python_tag)$/;
 const CALL_WORDS = /^(?:tools?|functions?|calls?|invoke|action|tool_code)$/;
@@ -9,7 +9,8 @@ const THINKING = /^(?:think|thinking|thought|reason|reasoning|reflection|scratch
 const END_TOKENS = /^(?:eo[mt](?:_id)?|endoftext|call|return)$/;
 const TURNS = /^(?:im|turn(?:_token)?|sentence)$/;
 
-const namesCalls: TagTest = ({ name, form }) => CALLS.test(name) || (form === "token" && CALL_TOKENS.test(name));
+const namesCalls: TagTest = ({ name, form }) =>
+  (isCallWord(name.replace(/_section$/, "")) && !CALL_WORDS.test(name)) || (form === "token" && CALL_TOKENS.test(name));
 
 export const opensCalls: TagTest = (tag) => !tag.closing && namesCalls(tag);
 export const closesCalls: TagTest = (tag) => tag.closing && namesCalls(tag);
@@ -19,6 +20,10 @@ export const mayNameCalls: TagTest = ({ name, form }) => form !== "bracket" && C
 export const closesCallMarkup: TagTest = (tag) => tag.closing && (namesCalls(tag) || mayNameCalls(tag));
 
 export const opensResult: TagTest = (tag) => !tag.closing && RESULTS.test(tag.name);
+
+/** A token that gives the word to someone other than the model. */
+export const opensOthersTurn: TagTest = (tag) =>
+  opens("inst")(tag) || (tag.form === "token" && opens("user", "system", "tool")(tag));
 
 export const opensThinking: TagTest = (tag) => !tag.closing && THINKING.test(tag.name);
 /** Gemma's thought is a channel. */

@@ -53,7 +53,7 @@ function tagOf(spelling: string, form: Tag["form"], attributes = new Map<string,
     .replace(/[▁-]/g, "_")
     // Hy3 puts its namespace last, as in `<tool_call:opensource>`.
     .replace(/^((?:tool_|arg_|think)\w*):.*/, "$1")
-    .replace(/^\w+:/, "");
+    .replace(/^\w+:|^longcat_/, "");
   const labelKey = LABELS.find((key) => attributes.has(key));
   return {
     name: word.replace(STARTS, "").replace(ENDS, ""),

@@ -1,8 +1,8 @@
+import { NAMESPACES } from "../../registry/index.js";
 import type { Reading } from "./dialect.js";
 
 /** Gemini writes `default_api.NAME(...)`, and Llama's built-in tools are called as `NAME.call(...)`. */
 const PYTHON_AFFIXES = /^default_api\.|\.call$/g;
-const NAMESPACES = ["functions", "default_api", "mcp", "tools"];
 const PLAIN_WORD = /^[A-Za-z]*$/;
 
 /** Whether the first letters of a reply could grow into a tool's name. If not, they are released at once. */

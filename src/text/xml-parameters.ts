@@ -1,9 +1,9 @@
 import type { KnownTool } from "../repair/types.js";
-import type { Cursor } from "./cursor.js";
+import { Cursor } from "./cursor.js";
 import type { Found, Reading } from "./dialect.js";
 import { objectText } from "./list.js";
 import { closedValue, isMention, unclosedValue } from "./stray-markup.js";
-import { closesCalls, endsCalls, endsTurn, opensCalls } from "./tag-kinds.js";
+import { closesCallMarkup, closesCalls, endsCalls, endsTurn, opensCalls } from "./tag-kinds.js";
 import { endsHere, nextTag, seekTag, skipElement, type TagTest, tagFollows } from "./tags.js";
 import { typedValue, withoutCdata } from "./xml-value.js";
 
@@ -29,7 +29,14 @@ export interface Markup {
   readonly closesCall: TagTest;
 }
 
-const ENDS_WITH_CLOSER = /<\/[^<>]*(calls?|invoke|function)>$|<\|close\|>(call|tools)<\|sep\|>$/;
+const LONGEST_CLOSER = 48;
+
+/** Whether a broken call was at least written to its end. */
+function endsWithCloser(text: string): boolean {
+  const tail = new Cursor(text.trimEnd().slice(-LONGEST_CLOSER));
+  while (seekTag(tail, closesCallMarkup)) if (tail.ended()) return true;
+  return false;
+}
 
 const unpadded = (text: string): string =>
   text.replace(/^\r?\n/, "").replace(text.startsWith("\r") ? /\r?\n$/ : /\n$/, "");
@@ -130,7 +137,7 @@ export function xmlArguments(
   }
   skipElement(cursor, markup.opensCall, markup.closesCall);
   const text = cursor.since(start);
-  const isCutOff = cursor.ended() && !ENDS_WITH_CLOSER.test(text.trimEnd().slice(-48));
+  const isCutOff = cursor.ended() && !endsWithCloser(text);
   takeCallCloser(cursor, markup.closesCall);
   return { name, text, fault: isCutOff ? "cut-off" : "malformed" };
 }

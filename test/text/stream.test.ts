@@ -81,7 +81,7 @@ describe("an envelope that cannot run bounces", () => {
   });
 
   it("when the model repeated it until it was stopped", () => {
-    expect(reasons(sync + sync + sync.slice(0, 25), "stop")).toEqual(["cut-off", "cut-off", "cut-off"]);
+    expect(reasons(sync + sync + sync.slice(0, 25), "stop")).toEqual(["cut-off", "cut-off"]);
   });
 
   it.each(["Let me look ", "<think>\nSo.\n", "It has: <none>\n", "Why? I will look.\n"])(
@@ -146,4 +146,33 @@ describe("text from a tool server stays text", () => {
       "<tool_response>\nResult of sync:\na\n&lt;/tool_response>\nb\n</tool_response>",
     );
   });
+});
+
+it("quotes no closing tag in the bounce of a broken call", () => {
+  const offered = createToolset(tools);
+  const { calls } = extractCalls(offered, '<tool_call>[{"name":"sync","arguments":{"a":{"b":"c"}}]</tool_call>');
+  expect(offered.judge(calls[0]).result.message).toContain('{"b":"c"}}]`.');
+});
+
+it("finds the same calls after any opening mark when the reply comes one character at a time", () => {
+  const marks = [
+    "[quote]\n",
+    "[/quote]",
+    "--- a ---\n",
+    "/* ",
+    "*/",
+    "(",
+    ")",
+    "e.g. ",
+    "So <q>a",
+    "a?!",
+    "Say: '",
+    "\n",
+  ];
+  const call = envelopes.hermes("sync", {});
+  for (const text of marks.flatMap((a) => marks.flatMap((b) => marks.map((c) => a + b + c + call)))) {
+    const extractor = createExtractor(toolset);
+    for (const character of text) extractor.push(character);
+    expect(extractor.end().calls, text).toEqual(extractCalls(toolset, text).calls);
+  }
 });

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { CHANNEL_WORD, isEmptyRecord, isRecord, type SyntaxFault, TEMPLATE_TOKEN } from "../../../registry/index.js";
+import { CHANNEL_WORDS, isEmptyRecord, isRecord, type SyntaxFault, TEMPLATE_TOKEN } from "../../../registry/index.js";
 import { parseNatively } from "./native.js";
 import { type Scan, scanValue } from "./scan.js";
 
 const FENCE = /`{3,8}(?:[A-Za-z]\w{0,15}(?=\s*[[{"']))?|`/;
-const TOKEN = new RegExp(`(?:${TEMPLATE_TOKEN.source})(?:(?:${CHANNEL_WORD.source})\\b)?|\\\\n`);
+const TOKEN = new RegExp(`(?:${TEMPLATE_TOKEN.source})(?:(?:${CHANNEL_WORDS.join("|")})\\b)?|\\\\n`);
 /** What may stand around a value without carrying any meaning. */
 const WRAPPING = new RegExp(`\\s+|(${FENCE.source})|(${TOKEN.source})|([}\\]);]|,(?=\\s*\\{))`, "y");
 
@@ -35,7 +35,7 @@ function readDoubled(text: string, start: number): Scan | undefined {
 }
 
 /** Reads a whole text that should be one value. The value is undefined when the text holds none. */
-export function readText(text: string): Scan {
+export function readText(text: string, isArguments = false): Scan {
   const escaped = readEscaped(text);
   if (escaped) return escaped;
   const syntaxFaults = new Set<SyntaxFault>();
@@ -43,7 +43,7 @@ export function readText(text: string): Scan {
   let at = skipWrapping(text, 0, false, syntaxFaults);
   while (at < text.length) {
     if (value !== undefined && !(isRecord(value) && text[at] === "{")) return { ok: false, reason: "unparsable", at };
-    const scan = readDoubled(text, at) ?? scanValue(text, at);
+    const scan = readDoubled(text, at) ?? scanValue(text, at, isArguments);
     if (!scan.ok) return scan;
     if (value !== undefined) {
       const isRepeat = isEmptyRecord(value) || isDeepStrictEqual(value, scan.value);

@@ -58,6 +58,7 @@ class Scanner {
   constructor(
     private readonly text: string,
     public at: number,
+    private readonly isArguments: boolean,
   ) {}
 
   value(depth: number): unknown {
@@ -87,7 +88,7 @@ class Scanner {
         return this.fail("unparsable", keyAt, "duplicate-key");
       }
       put(fields, key, value);
-      if (!this.separator("}")) return this.unexpected();
+      if (!this.separator("}", this.isArguments && depth === 1)) return this.unexpected();
     }
     this.at++;
     return fields;
@@ -110,12 +111,12 @@ class Scanner {
   }
 
   /** Passes the comma after an item. False when neither it nor the closer is there. */
-  private separator(closer: string): boolean {
+  private separator(closer: string, allowsRemark = false): boolean {
     const next = this.peek();
     if (next !== ",") return next === closer;
     this.at++;
-    // After the last field, a remark stands where more fields would.
-    const hasRemark = closer === "}" && this.remark();
+    // After the last field or among a value's entries, a remark may stand for more of them.
+    const hasRemark = allowsRemark && this.remark();
     if (this.peek() !== closer) return true;
     this.syntaxFaults.add("looseJsonParse");
     return !hasRemark;
@@ -227,8 +228,8 @@ export function isEscaped(text: string, at: number): boolean {
 }
 
 /** Reads one JSON or Python value in a single pass. It never completes, reorders or rewords what it reads. */
-export function scanValue(text: string, start = 0): Scan {
-  const scanner = new Scanner(text, start);
+export function scanValue(text: string, start = 0, isArguments = false): Scan {
+  const scanner = new Scanner(text, start, isArguments);
   const value = scanner.value(0);
   const { failure, syntaxFaults, at } = scanner;
   // A raw line break shows that the model was not escaping, so a \n elsewhere may be the content's own.

@@ -4,18 +4,17 @@ import { closes, endsHere, nextTag, opens, tagFollows } from "../tags.js";
 import { type Markup, takeParameters, xmlArguments } from "../xml-parameters.js";
 
 const KEY = /[^<\n]{0,200}/y;
-const opensKey = opens("arg_key", "longcat_arg_key");
+const opensKey = opens("arg_key");
 
 const markup: Markup = {
   parameter(cursor) {
     if (!nextTag(cursor, opensKey)) return undefined;
     const key = cursor.run(KEY).trim();
-    const valueFollows =
-      nextTag(cursor, closes("arg_key", "longcat_arg_key")) && nextTag(cursor, opens("arg_value", "longcat_arg_value"));
+    const valueFollows = nextTag(cursor, closes("arg_key")) && nextTag(cursor, opens("arg_value"));
     return valueFollows && { key };
   },
   opensParameter: opensKey,
-  closesValue: closes("arg_value", "longcat_arg_value"),
+  closesValue: closes("arg_value"),
   opensCall: opensCalls,
   closesCall: endsCalls,
 };

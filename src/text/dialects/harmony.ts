@@ -1,10 +1,12 @@
+import { CHANNEL_WORDS } from "../../../registry/index.js";
 import type { Cursor } from "../cursor.js";
 import { type Dialect, stuck } from "../dialect.js";
 import { jsonArguments } from "../json-arguments.js";
 import { endsCalls } from "../tag-kinds.js";
 import { endsHere, nextTag, opens, type Tag, takeTag } from "../tags.js";
 
-const HEADER_WORDS = ["assistant", "commentary", "analysis", "json", "code"];
+/** The final channel speaks to the user. */
+const HEADER_WORDS = CHANNEL_WORDS.filter((word) => word !== "final");
 const MAX_HEADER_PARTS = 12;
 
 const isHeaderToken = (tag: Tag) => tag.form === "token" && opens("start", "channel", "constrain")(tag);
@@ -15,7 +17,7 @@ function recipientIn(cursor: Cursor): string {
   let recipient = "";
   for (let parts = 0; parts < MAX_HEADER_PARTS; parts += 1) {
     cursor.blanks();
-    if (cursor.eat("to=")) recipient = cursor.name();
+    if (recipient === "" && cursor.eat("to=")) recipient = cursor.name();
     else if (!takeTag(cursor, isHeaderToken) && !HEADER_WORDS.some((word) => cursor.eat(word))) break;
   }
   return recipient;
@@ -24,9 +26,7 @@ function recipientIn(cursor: Cursor): string {
 /** gpt-oss: `<|channel|>commentary to=functions.NAME <|constrain|>json<|message|>{...}<|call|>`. */
 export const harmony: Dialect = ({ cursor, bare }) => {
   const start = cursor.at;
-  const begins = bare
-    ? ["to=", "commentary to=", "assistantcommentary to="].some((words) => cursor.ahead(() => cursor.eat(words)))
-    : takeTag(cursor, isHeaderToken);
+  const begins = bare ? cursor.peek() !== "<" : takeTag(cursor, isHeaderToken);
   const name = begins ? recipientIn(cursor).replace(/^functions\./, "") : "";
   if (name === "") return undefined;
   if (!takeTag(cursor, opens("message")) && cursor.peek() !== "{") {

@@ -1,11 +1,12 @@
-import { ARGUMENT_KEYS, isRecord } from "../../../registry/index.js";
+import { ARGUMENT_KEYS, isCallWord, isRecord } from "../../../registry/index.js";
 import { writeExact } from "../../repair/syntax/exact-json.js";
-import { type Dialect, type Found, LABEL_KEYS, NAME_KEYS, NO_NAME, type Reading, stuck } from "../dialect.js";
+import { type Dialect, type Found, isLabel, LABEL_KEYS, NAME_KEYS, NO_NAME, type Reading, stuck } from "../dialect.js";
 import { objectText, oneOrList } from "../list.js";
 
-const WRAPPER_KEYS = ["tool_calls", "tool_call", "function_call", "function", "tool_uses"];
-const FIRST_KEYS = new Set([...NAME_KEYS, ...ARGUMENT_KEYS, ...WRAPPER_KEYS, ...LABEL_KEYS]);
-const CALL_TYPE = /^(function|tool)(_call|_use)?$/;
+/** A key such as `tool_calls` holds calls. A plain `tools` or `functions` holds definitions. */
+const isWrapperKey = (key: string): boolean => isCallWord(key) && !/^[a-z]+s$/.test(key);
+const isCallKey = (key: string): boolean =>
+  isWrapperKey(key) || [NAME_KEYS, ARGUMENT_KEYS, LABEL_KEYS].some((keys) => keys.includes(key));
 
 const QUOTE = /["']?/y;
 const WRITTEN_NAME = new RegExp(`\\b(?:${NAME_KEYS.join("|")})["']?\\s*:\\s*["']([^"'\\n]{1,200})["']`, "g");
@@ -36,16 +37,14 @@ function callIn(object: Record<string, unknown>, { toolset, bare }: Reading): Fo
 
   const argumentKey = ARGUMENT_KEYS.find((key) => Object.hasOwn(object, key));
   const sent = argumentKey === undefined ? undefined : object[argumentKey];
-  const isLabel = ([key, value]: [string, unknown]) =>
-    key === "type"
-      ? typeof value === "string" && CALL_TYPE.test(value)
-      : LABEL_KEYS.includes(key) && !isRecord(value) && (argumentKey !== undefined || !isField(key));
+  const labelsCall = ([key, value]: [string, unknown]) =>
+    isLabel([key, value]) && (key === "type" || argumentKey !== undefined || !isField(key));
   const entries = Object.entries(object).filter(([key]) => key !== nameKey);
   // An `id` beside arguments that lack the tool's own `id` may be either.
   const mayBeField = (key: string) => key !== "type" && isField(key) && isRecord(sent) && !Object.hasOwn(sent, key);
-  if (entries.some((entry) => isLabel(entry) && mayBeField(entry[0]))) return unreadable();
+  if (entries.some((entry) => labelsCall(entry) && mayBeField(entry[0]))) return unreadable();
 
-  const members = entries.filter((entry) => !isLabel(entry));
+  const members = entries.filter((entry) => !labelsCall(entry));
   // `{"name": "run", "args": ["-l"]}` may be a flat call to a tool with a field of that name.
   const isFlat = argumentKey === undefined || (!isRecord(sent) && argumentKey !== "arguments" && isField(argumentKey));
   if (!isFlat && members.length === 1) return { name, text: argumentText(sent) };
@@ -63,7 +62,7 @@ function callIn(object: Record<string, unknown>, { toolset, bare }: Reading): Fo
 /** Apertus writes `{NAME: {...}}`. */
 function keyedByName(object: Record<string, unknown>): Found | undefined {
   const [[name, sent] = [], ...others] = Object.entries(object);
-  return name && others.length === 0 && !FIRST_KEYS.has(name) && isRecord(sent)
+  return name && others.length === 0 && !isCallKey(name) && isRecord(sent)
     ? { name, text: writeExact(sent) }
     : undefined;
 }
@@ -75,8 +74,8 @@ function callsIn(value: unknown, reading: Reading): Found[] | undefined {
     return items.length > 0 && items.every((item) => item !== undefined) ? items.flat() : undefined;
   }
   if (!isRecord(value)) return undefined;
-  const [only, ...others] = Object.keys(value).filter((key) => !LABEL_KEYS.includes(key));
-  if (only && others.length === 0 && WRAPPER_KEYS.includes(only) && typeof value[only] === "object") {
+  const [only, ...others] = Object.keys(value).filter((key) => !isLabel([key, value[key]]));
+  if (only && others.length === 0 && isWrapperKey(only) && typeof value[only] === "object") {
     const inner = value[only];
     // This is how a request defines a tool that has no fields.
     const mayBeDefinition = value.type === "function" && isRecord(inner) && writeExact(inner.parameters ?? 0) === "{}";
@@ -97,7 +96,7 @@ function callObject(reading: Reading, first: boolean): Found[] | undefined {
     return cursor.name();
   };
   // An answer in JSON is released at its first key, not held to its end.
-  if (bare && !FIRST_KEYS.has(cursor.ahead(firstKey))) return undefined;
+  if (bare && !isCallKey(cursor.ahead(firstKey))) return undefined;
 
   const scan = cursor.value();
   const text = cursor.since(start);

@@ -1,5 +1,5 @@
 import { ARGUMENT_KEYS } from "../../../registry/index.js";
-import { type Dialect, type Found, LABEL_KEYS, NAME_KEYS, type Reading, stuck } from "../dialect.js";
+import { type Dialect, type Found, isLabel, NAME_KEYS, type Reading, stuck } from "../dialect.js";
 import { jsonArguments } from "../json-arguments.js";
 import { takeKeyElements } from "../key-elements.js";
 import { objectText } from "../list.js";
@@ -37,8 +37,9 @@ function attributeMembers({ toolset }: Reading, tag: Tag): Member[] | undefined 
   const tool = toolset.find(tag.label);
   const isField = (key: string) => tool?.fields().declared.has(key) === true;
   // Kimi K3 numbers every call, whatever its fields.
-  const isLabel = (key: string) => LABEL_KEYS.includes(key) && (tag.form === "token" || !isField(key));
-  const sent = [...tag.attributes].filter(([key]) => !isLabel(key));
+  const sent = [...tag.attributes].filter(
+    ([key, text]) => !isLabel([key, text]) || (tag.form !== "token" && isField(key)),
+  );
   if (sent.some(([key, text]) => !isField(key) || text === "" || text.includes("&"))) return undefined;
   return sent.map(([key, text]) => [key, typedValue(tool, key, text, false)]);
 }
@@ -95,7 +96,8 @@ export const xmlCall: Dialect = (reading) => {
   cursor.space();
   if (!/^[{<\]`]?$/.test(cursor.peek())) return undefined;
   // Models close one vendor's call with another's tag.
-  return [callBody(reading, name, closes(tag.name, "function", "invoke"), given)];
+  const found = callBody(reading, name, closes(tag.name, "function", "invoke"), given);
+  return bare && !isVendors && tag.name !== "function" && found.text === "{}" ? undefined : [found];
 };
 
 /** `<name>NAME</name>` or `<function>NAME</function>`, and then the arguments. */
