@@ -1,7 +1,7 @@
 import type { ShowProse } from "../wire/api.js";
 import { isStopped } from "../wire/finish.js";
 import type { Reply } from "../wire/neutral.js";
-import { isSigned, textOf } from "../wire/parts.js";
+import { textOf } from "../wire/parts.js";
 import { type JudgedCall, type JudgedReply, type JudgingContext, judgeReply } from "./judge.js";
 import { Prose } from "./prose.js";
 import type { Retry } from "./retry.js";
@@ -18,8 +18,6 @@ export interface Attempt<Result = unknown> {
 
 export const callsOf = ({ replies }: Attempt): JudgedCall[] => replies.flatMap(({ calls }) => calls);
 export const lostTurnIn = ({ replies }: Attempt) => replies[0]?.lost;
-
-export const hasSignature = ({ replies }: Attempt): boolean => replies.some(({ reply }) => reply.parts.some(isSigned));
 
 const NO_REPLY: Reply = { parts: [], finish: "unstated" };
 

@@ -18,8 +18,10 @@ function storedKeyOf(request: HostRequest, replyId: string | undefined): string 
 
 /** The conversation that a request belongs to, and the little that is remembered of it between requests. */
 export class Conversation {
-  /** Nothing may be added to its requests, because a thinking signature binds a turn to all that came before. */
-  isSigned = false;
+  /** Its history holds a thinking signature, which binds a turn to all that came before. */
+  readonly isSigned: boolean;
+  /** Nothing may be added to its requests, because they are signed or may come to be. */
+  isUntaught = false;
 
   private constructor(
     readonly request: HostRequest,
@@ -29,7 +31,11 @@ export class Conversation {
     private id: string | undefined,
     /** The last reply, where the server holds the history. */
     readonly stored: StoredReply | undefined,
-  ) {}
+    /** When the request came. */
+    readonly now: number,
+  ) {
+    this.isSigned = partsOf(request.messages).some(isSigned);
+  }
 
   /** A `preview` only measures the prompt. */
   static async open(coach: CoachInternals, request: HostRequest, preview: boolean): Promise<Conversation> {
@@ -44,12 +50,13 @@ export class Conversation {
       (opening === undefined ? stored?.conversationId : firstReply && conversationIdOf(opening, firstReply));
     // A server that holds the history shows us no opening, so one that it may come to hold is not known by its own.
     const known = request.mayBeStored ? undefined : opening;
-    const context = await coach.open({ model, endpoint, tools, id, caller, opening: known, preview });
+    const opened = await coach.open({ model, endpoint, tools, id, caller, opening: known, preview });
+    // Only a function can be called in text.
+    const context = tools.length > 0 ? opened : { ...opened, textCalls: { mode: "off" } as const };
 
-    const conversation = new Conversation(request, context, records, id, stored);
-    const hasSignature = partsOf(messages).some(isSigned);
-    const [{ taught } = {}] = hasSignature ? await records.read([keyOf(request, id)]) : [];
-    conversation.isSigned = hasSignature ? !taught : expectsSignature(context.cache.profile, request);
+    const conversation = new Conversation(request, context, records, id, stored, coach.now());
+    const [{ taught } = {}] = conversation.isSigned ? await records.read([keyOf(request, id)]) : [];
+    conversation.isUntaught = conversation.isSigned ? !taught : expectsSignature(context.cache.profile, request);
     return conversation;
   }
 
@@ -101,12 +108,8 @@ export class Conversation {
     if (taught && reply.parts.some(isSigned)) writes.push(records.share(keyOf(request, this.id), { taught }));
     if (reply.stored && request.mayBeStored) {
       // A name that the host gave is its own text, and it will give it again.
-      const stored = storedReplyOf(
-        request.conversationId ? undefined : this.id,
-        reply.stored.id,
-        reply.parts,
-        delivery,
-      );
+      const conversationId = request.conversationId ? undefined : this.id;
+      const stored = { conversationId, id: reply.stored.id, ...differences(reply.parts, delivery) };
       const key = storedKeyOf(request, reply.stored.shownId);
       // A stored record cannot be replaced, and a server's own conversation has one key for all its replies.
       if (request.serverHistory?.conversation) records.keep(key, { stored });
@@ -120,17 +123,10 @@ export class Conversation {
   }
 }
 
-function storedReplyOf(
-  conversationId: string | undefined,
-  id: string,
-  written: readonly Part[],
-  { parts }: Delivery,
-): StoredReply {
+function differences(written: readonly Part[], { parts }: Delivery): Pick<StoredReply, "withheld" | "extracted"> {
   const native = written.filter(isCall);
   const given = parts.filter(isCall);
   return {
-    conversationId,
-    id,
     withheld: native.flatMap((call) => (call.unchecked || given.some((each) => each.id === call.id) ? [] : call.id)),
     extracted: given.filter((call) => !native.some((each) => each.id === call.id)).map((call) => [call.id, call.name]),
   };

@@ -3,12 +3,11 @@ import type { CountOptions } from "../conversation/internals.js";
 import type { ProfileCache } from "../counters/profile-cache.js";
 import { afterParse } from "../teaching/index.js";
 import { extractCalls } from "../text/index.js";
-import { isSigned, partsOf, textOf } from "../wire/parts.js";
+import { isCall, partsOf, rawArguments, textOf } from "../wire/parts.js";
 import { type Attempt, callsOf, lostTurnIn } from "./attempt.js";
 import type { Conversation } from "./conversation.js";
 import { isBounced, type JudgedCall, type JudgedReply } from "./judge.js";
 import { extractOptionsOf } from "./prose.js";
-import type { Sent } from "./send.js";
 import { countSignature } from "./signatures.js";
 import type { Answer, HostRequest, OtherAttempts } from "./types.js";
 
@@ -18,9 +17,14 @@ const MOST_CHARACTERS_A_TOKEN = 8;
 /** Servers that cut a prompt keep at least this much. A smaller figure counts only what was not cached. */
 const LEAST_TOKENS_KEPT = 500;
 
-function wasTruncated({ messages }: HostRequest, { usage }: Answer): boolean {
-  const characters = partsOf(messages).reduce((sum, part) => sum + ("text" in part ? part.text.length : 0), 0);
-  return usage.inputTokens >= LEAST_TOKENS_KEPT && usage.inputTokens * MOST_CHARACTERS_A_TOKEN < characters;
+function wasTruncated({ messages, tools }: HostRequest, { usage }: Answer): boolean {
+  if (usage.inputTokens < LEAST_TOKENS_KEPT) return false;
+  const texts = [
+    ...tools.map(({ description = "", inputSchema }) => description + JSON.stringify(inputSchema)),
+    ...partsOf(messages).map((part) => (isCall(part) ? rawArguments(part.arguments) : "text" in part ? part.text : "")),
+  ];
+  const characters = texts.reduce((sum, text) => sum + text.length, 0);
+  return usage.inputTokens * MOST_CHARACTERS_A_TOKEN < characters;
 }
 
 /** After a few, the profile says to extract at once, unless a probe or a person has had a say. */
@@ -31,44 +35,34 @@ function countConfirmation(cache: ProfileCache, at: number): void {
   cache.revise(revise(cache.profile, "probe", "", { at, verdict: { calls: "extract" }, learnt: true }));
 }
 
-function countText(conversation: Conversation, { reply, text, calls, extracted }: JudgedReply, now: number): void {
+function countText(conversation: Conversation, { reply, text, calls, extracted }: JudgedReply): void {
   const { cache, toolset, textCalls } = conversation.context;
   if (extracted && text.calls.length > 0) {
     cache.add("total", [], text.unreadable > 0 ? { textParseFailure: 1 } : { textParsed: 1 });
     cache.revise(afterParse(cache.profile, text.unreadable === 0));
-    if (textCalls.mode === "auto" && !calls.some(isBounced)) countConfirmation(cache, now);
+    if (textCalls.mode === "auto" && !calls.some(isBounced)) countConfirmation(cache, conversation.now);
   } else if (textCalls.mode === "off" && calls.length === 0 && conversation.request.toolChoice.mode !== "none") {
     const leaked = extractCalls(toolset, textOf(reply.parts), undefined, extractOptionsOf(conversation)).calls;
     if (leaked.length > 0) cache.add("total", [], { textLeak: 1 });
   }
 }
 
-export interface Counting extends Pick<CountOptions, "silent"> {
-  readonly handsOver: boolean;
-  readonly refused: Sent<unknown>["refused"];
-  readonly now: number;
-}
-
 /** Counts an attempt, and gives it back with each call's notes. */
-export function counted<Result>(
+export function countAttempt<Result>(
   conversation: Conversation,
   attempt: Attempt<Result>,
-  counting: Counting,
+  { silent, handed }: Pick<CountOptions, "silent" | "handed">,
 ): Attempt<Result> {
-  const { context, request } = conversation;
+  const { context, request, now } = conversation;
   const { cache } = context;
   const { answer, retry } = attempt;
-  const { silent, handsOver, refused, now } = counting;
-  const day = String(dayOf(now));
-  if (refused === "turns") context.refuseTurns();
-  if (refused === "forced") cache.add("retryDay", [day, "constrained"], { refused: 1 });
   if (retry) cache.add("total", [], { retry: 1 });
   // The server's own trouble says nothing of the model, nor of the way in which it was asked.
   if (answer.failure && !answer.failure.parser) return attempt;
 
   const calls = callsOf(attempt);
   const recovered = calls.length > 0 ? !calls.some(isBounced) : retry?.way === "empty-reply" && !lostTurnIn(attempt);
-  if (retry) cache.add("retryDay", [day, retry.way], { tried: 1, recovered: Number(recovered) });
+  if (retry) cache.add("retryDay", [String(dayOf(now)), retry.way], { tried: 1, recovered: Number(recovered) });
   const replyTokens = answer.usage.inputTokens + answer.usage.outputTokens;
   if (replyTokens > 0) cache.add("total", [], { replies: 1, replyTokens });
   if (!retry && wasTruncated(request, answer)) cache.add("total", [], { promptTruncated: 1 });
@@ -76,13 +70,13 @@ export function counted<Result>(
   const replies = attempt.replies.map((judged) => {
     if (judged.lost) context.countLostTurn(judged.lost);
     if (!answer.failure) {
-      countSignature(cache, request, judged.reply.parts.some(isSigned));
-      countText(conversation, judged, now);
+      countSignature(conversation, judged.reply);
+      countText(conversation, judged);
     }
     const options = { turn: Symbol(), silent, retried: retry !== undefined };
     const count = (call: JudgedCall) =>
       call.judgement &&
-      context.countCall(call.judgement, { ...options, sent: call.part, handed: handsOver && call.canHandOver });
+      context.countCall(call.judgement, { ...options, sent: call.part, handed: handed && call.canHandOver });
     return { ...judged, calls: judged.calls.map((call) => ({ ...call, counted: count(call) })) };
   });
   return { ...attempt, replies };

@@ -6,6 +6,7 @@ import type { CallPart, Delivery, Part } from "../wire/neutral.js";
 import { isCall, isPositionalId, rawArguments, textOf } from "../wire/parts.js";
 import { type Attempt, callsOf, lostTurnIn } from "./attempt.js";
 import { isBounced, type JudgedCall, type JudgedReply } from "./judge.js";
+import { saysNothing } from "./lost-turns.js";
 
 export const goesToHost = (call: JudgedCall, handsOver: boolean): boolean =>
   !isBounced(call) || (handsOver && call.canHandOver);
@@ -29,7 +30,7 @@ function worthOf(attempt: Attempt, handsOver: boolean): (typeof WORTH)[number] {
   if (!lostTurnIn(attempt)) return attempt.answer.failure ? "error" : calls.length > 0 ? "explanation" : "answer";
   // When a lost turn is not recovered, the host gets what it would have got without us.
   if (attempt.retry) return "nothing";
-  const hasText = attempt.replies.some(({ reply }) => textOf(reply.parts).trim() !== "");
+  const hasText = attempt.replies.some(({ reply }) => !saysNothing(reply));
   return hasText && !attempt.answer.failure ? "original text" : "original";
 }
 

@@ -11,9 +11,13 @@ import type { HostRequest } from "./types.js";
 
 /** How validators say no, where the API has no error flag. Taking too much for a rejection only leaves a call as it is. */
 const REJECTION =
-  /^.{0,200}?\b(?:invalid|validation|must (?:be|have|match)|expected|required|missing|unexpected|unrecogni[sz]ed|not (?:a )?valid|not allowed|(?:unknown|unavailable|no such) (?:tool|function)|(?:tool|function) \S+ not found|(?:failed|unable) to parse)\b/is;
+  /^.{0,200}?\b(?:invalid|validation|(?:must|should) (?:be|have|match)|expected|wrong type|not of type|got (?:an? )?(?:str|string|number|object|array|null)|required|missing|unexpected|unrecogni[sz]ed|not (?:a )?valid|not allowed|(?:unknown|unavailable|no such) (?:tool|function)|(?:tool|function) \S+ not found|(?:failed|unable) to parse)\b/is;
 
-export interface PastCall {
+/** Surer than `REJECTION` alone, whose words may stand in a file that the tool has read. */
+const reportsFailure = (outcome: ToolOutcome) =>
+  hasFailed(outcome) || REJECTION.test(outcome.text.trimStart().split("\n", 1).join(""));
+
+interface PastCall {
   readonly call: CallPart | undefined;
   readonly result: ResultPart;
   readonly outcome: ToolOutcome;
@@ -37,7 +41,7 @@ export function countOutcomes(conversation: Conversation, past: readonly PastCal
   for (const { result, outcome } of past) {
     const pending = conversation.takePending(result.id);
     if (!pending) continue;
-    const rejected = pending.handed && REJECTION.test(result.text);
+    const rejected = pending.handed && reportsFailure(outcome);
     conversation.context.recordOutcome(pending, rejected ? { ...outcome, failed: true } : outcome);
   }
 }
@@ -54,12 +58,15 @@ export function withObjectArguments<Given extends Part>(part: Given): Given {
  */
 function review({ context, request }: Conversation, call: CallPart, outcome: ToolOutcome) {
   if (call.unchecked || request.uncheckedTools.has(call.name)) return {};
-  const rejected = REJECTION.test(outcome.text) || (hasFailed(outcome) && !call.validated);
+  // Many hosts never set their API's error flag.
+  const looksFailed = hasFailed({ text: outcome.text, failed: outcome.failed || undefined });
+  const rejected = REJECTION.test(outcome.text) || (looksFailed && !call.validated);
   if (call.validated && !(rejected && outcome.failed)) return {};
   const sent = { name: call.name, arguments: rawArguments(call.arguments) };
   const judgement = context.toolset.judge(sent, { ...context.judgeOptions, wire: true });
   const { result } = judgement;
-  if (rejected) return { advice: result.outcome === "bounced" ? noteLine(result.message) : undefined };
+  if (rejected)
+    return { advice: result.outcome === "bounced" && reportsFailure(outcome) ? noteLine(result.message) : undefined };
   if (context.judgeOptions.repair === false) return {};
   const repaired = result.outcome === "repaired" && { ...call, name: result.name, arguments: argumentsText(judgement) };
   return { healed: repaired || withObjectArguments(call) };
@@ -79,7 +86,9 @@ export function annotated(
     if (call && healed) edits.set(call, healed);
     const guidance = call?.unchecked ? "" : context.guidance(outcome, previousFailure);
     const lines = [notes.get(result.id), context.notes && advice, guidance].filter(Boolean);
-    if (lines.length > 0) edits.set(result, { ...result, notes: lines.join("\n") });
+    const name = result.name && healed ? healed.name : result.name;
+    if (lines.length > 0 || name !== result.name)
+      edits.set(result, { ...result, name, notes: lines.join("\n") || undefined });
     previousFailure = failureOf(outcome);
   }
   return request.messages.map((message) =>

@@ -99,11 +99,11 @@ export function judgeReply({ conversation, names, askedAbout, isRetry }: Judging
 
   function judgeNative(native: CallPart, isLast: boolean): JudgedCall {
     const name = names.back(native.name);
-    const unchecked = native.unchecked || request.uncheckedTools.has(name);
+    const unchecked = native.unchecked || request.uncheckedTools.has(name) || request.tools.length === 0;
     const part = { ...native, name, unchecked, id: unchecked ? native.id : idFor(native.id, name) };
     if (unchecked) {
       // With no schema to go by, nothing shows that a call at the very end of a stopped reply is whole.
-      const cut = wasStopped && native === reply.parts.at(-1);
+      const cut = (wasStopped || usedAllTokens) && native === reply.parts.at(-1);
       const judgement = cut
         ? toolset.judge({ name, arguments: "", finishReason: "length" }, { keepName: true })
         : undefined;
@@ -128,13 +128,16 @@ export function judgeReply({ conversation, names, askedAbout, isRetry }: Judging
     };
   }
 
+  const native = reply.parts.filter(isCall);
   if (failure) {
-    const written = mode === "none" ? [] : callsInError(conversation, failure.parser?.text ?? "");
+    const parser = mode === "none" ? undefined : failure.parser;
+    // After an earlier call, the error's text is only a part of what the model meant.
+    const isAll = native.length === 0 && text.calls.length === 0;
+    const written = parser?.text && isAll ? callsInError(conversation, parser.text) : [];
     const calls = written.slice(0, single ? 1 : undefined).map(judgeWritten);
-    return { reply, text, calls, extracted: true, lost: failure.parser && "parser-failed" };
+    return { reply, text, calls, extracted: true, lost: parser && "parser-failed" };
   }
 
-  const native = reply.parts.filter(isCall);
   const isConfirmed = native.length === 0 && text.calls.every(({ name }) => askedAbout.has(name));
   const extracted = text.calls.length > 0 && (textCalls.mode !== "auto" || isConfirmed);
   // A server that parses an envelope and also leaves it in the text must not make the call run twice.
@@ -147,7 +150,9 @@ export function judgeReply({ conversation, names, askedAbout, isRetry }: Judging
   if (calls.length > 0) return { reply, text, calls, extracted };
 
   const unconfirmed = text.calls.filter(({ name }) => toolOf(name)).map((call) => judgeWritten(call).judgement?.result);
-  const lost = lostTurnOf(conversation, reply, { endsInCall: unconfirmed.length > 0, isRetry });
+  const lost = usedAllTokens
+    ? undefined
+    : lostTurnOf(conversation, reply, { endsInCall: unconfirmed.length > 0, isRetry });
   return {
     reply,
     text,

@@ -2,7 +2,7 @@ import type { LostTurn } from "../conversation/internals.js";
 import { extractCalls } from "../text/index.js";
 import { isStopped } from "../wire/finish.js";
 import type { Reply } from "../wire/neutral.js";
-import { isThinking, textOf } from "../wire/parts.js";
+import { isServerOutput, textOf } from "../wire/parts.js";
 import type { Conversation } from "./conversation.js";
 import { extractOptionsOf } from "./prose.js";
 
@@ -12,17 +12,19 @@ const THINK_BLOCK = /^\s*<think>(.*?)(?:<\/think>|$)/s;
 /** A small model that is asked for a call again may write its result instead. */
 const INVENTED_RESULT = /^\s*<(?:tool|function)_(?:response|result|output)s?>/;
 
+export const saysNothing = ({ parts }: Reply): boolean => textOf(parts).replace(THINK_BLOCK, "").trim() === "";
+
 /** Why a reply with no call should have had one. Undefined for an honest answer, and for one that was stopped. */
 export function lostTurnOf(
   conversation: Conversation,
-  { parts, finish }: Reply,
+  reply: Reply,
   { endsInCall, isRetry }: { endsInCall: boolean; isRetry: boolean },
 ): LostTurn | undefined {
+  const { parts, finish } = reply;
   const { toolChoice, messages } = conversation.request;
   if (toolChoice.mode === "none" || isStopped(finish)) return undefined;
   if (endsInCall) return "call-as-text";
-  // An image, or the work of a tool that the server runs.
-  if (parts.some((part) => part.type === "other" && !isThinking(part))) return undefined;
+  if (parts.some(isServerOutput)) return undefined;
   const text = textOf(parts);
   if (finish === "calls" || (isRetry && INVENTED_RESULT.test(text))) return "calls-missing";
 
@@ -32,6 +34,6 @@ export function lostTurnOf(
   const { calls } = extractCalls(toolset, thinking, undefined, extractOptionsOf(conversation));
   if (calls.some(({ name }) => toolset.find(name))) return "call-in-reasoning";
   // A prefill may have been the whole answer.
-  if (text.replace(THINK_BLOCK, "").trim() === "" && messages.at(-1)?.role !== "assistant") return "empty-reply";
+  if (saysNothing(reply) && messages.at(-1)?.role !== "assistant") return "empty-reply";
   return toolChoice.mode === "required" ? "tool-choice-ignored" : undefined;
 }

@@ -54,20 +54,20 @@ export class Prompt {
     private readonly conversation: Conversation,
     private readonly history: readonly Message[],
   ) {
-    const { request, context, isSigned } = conversation;
+    const { request, context, isUntaught } = conversation;
     const offered = context.textCalls.mode === "protocol" ? [] : request.tools.map(({ name }) => name);
     this.names = new WireNames(offered, request.uncheckedTools);
     const lessons = this.#lessons(!request.mayBeStored);
     const turns = lessons.examples.length > 0;
     this.teaches = charactersIn(lessons) > 0 || history.some(({ edited }) => edited);
     const brokenJson = history.some(({ parts }) => parts.some((part) => withObjectArguments(part) !== part));
-    this.best = { turns, brokenJson: brokenJson && !isSigned };
+    this.best = { turns, brokenJson: brokenJson && !isUntaught };
   }
 
   static async of(conversation: Conversation): Promise<Prompt> {
-    const { request, isSigned, stored } = conversation;
+    const { request, isUntaught, stored } = conversation;
     const past = pastCallsIn(request);
-    const history = isSigned ? request.messages : annotated(conversation, past, await conversation.notes());
+    const history = isUntaught ? request.messages : annotated(conversation, past, await conversation.notes());
     countOutcomes(conversation, past);
     return new Prompt(conversation, stored ? answeringStored(history, stored) : history);
   }
@@ -76,6 +76,7 @@ export class Prompt {
   outgoing({ turns, brokenJson, forced }: Variant, attempts: readonly Message[] = []): Outgoing {
     const { request, context, stored } = this.conversation;
     const { textCalls, toolset } = context;
+    const previous = request.serverHistory?.previous;
     const variant = textCalls.mode === "protocol" ? textCalls.variant : undefined;
     const lessons = this.#lessons(turns);
     const text = [variant && primer(toolset, variant), lessons.system].filter(Boolean).join("\n\n");
@@ -90,14 +91,14 @@ export class Prompt {
     return {
       messages: variant ? inTextProtocol(messages, variant) : messages.map((message) => this.names.inMessage(message)),
       tools: { withheld: Boolean(variant), names: this.names.outward, descriptions: lessons.descriptions, forced },
-      previous: request.serverHistory?.previous && stored?.id,
+      previous: previous && previous !== stored?.id ? stored?.id : undefined,
       isRetry: attempts.length > 0,
     };
   }
 
   #lessons(turns: boolean): Teaching {
-    const { context, isSigned } = this.conversation;
-    return isSigned ? NO_LESSONS : context.lessons({ turns, descriptions: context.textCalls.mode !== "protocol" });
+    const { context, isUntaught } = this.conversation;
+    return isUntaught ? NO_LESSONS : context.lessons({ turns, descriptions: context.textCalls.mode !== "protocol" });
   }
 }
 

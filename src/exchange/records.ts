@@ -3,7 +3,7 @@ import type { CoachInternals, Pending } from "../conversation/internals.js";
 import { digest } from "../counters/profile-key.js";
 
 /** What is kept of a call or a reply that the host was given. It holds none of a conversation's text or values. */
-export interface TurnRecord {
+interface TurnRecord {
   /** The lines that go before a call's result. They are made of declared names and our own words. */
   readonly notes?: string | undefined;
   /** For a conversation: it was taught before its thinking was first signed. */

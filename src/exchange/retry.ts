@@ -1,13 +1,15 @@
 import { render } from "../../prompts/index.js";
-import { dayOf, type Profile, rowsOf } from "../../store/index.js";
+import { dayOf, rowsOf } from "../../store/index.js";
 import type { LostTurn } from "../conversation/internals.js";
+import type { Fault } from "../repair/types.js";
 import type { Message, ResultPart } from "../wire/neutral.js";
-import { isCall, isSigned, textOf } from "../wire/parts.js";
-import { type Attempt, callsOf, hasSignature, lostTurnIn } from "./attempt.js";
+import { isCall, isServerOutput, isSigned, rawArguments, textOf } from "../wire/parts.js";
+import { type Attempt, callsOf, lostTurnIn } from "./attempt.js";
 import type { Conversation } from "./conversation.js";
 import { withoutEnvelope } from "./deliver.js";
 import { withObjectArguments } from "./history.js";
 import { isBounced, type JudgedCall, type JudgedReply } from "./judge.js";
+import { mayBeSigned } from "./signatures.js";
 
 /** How the model is asked again. `resend` is the same request, for where thinking is signed and nothing may be added. */
 export interface Retry {
@@ -21,10 +23,12 @@ const FAIR_TRIAL = 10;
 const LEAST_RECOVERED = 0.05;
 /** Faults in the form of a value that the model did give. */
 const CONSTRAINABLE = new Set(["type", "enum", "constraint", "ambiguous"]);
+const CONTAINER = /object|array/;
+const BLANK_VALUE = /"\s*"|\[\s*\]|\{\s*\}/;
 
 /** False for a way that this model's server has lately refused, or that has had a fair trial and almost never worked. */
-function works(profile: Profile, way: Retry["way"], now: number): boolean {
-  const rows = rowsOf(profile, "retryDay").filter(
+function works({ context, now }: Conversation, way: Retry["way"]): boolean {
+  const rows = rowsOf(context.cache.profile, "retryDay").filter(
     ({ key }) => key[1] === way && Number(key[0]) > dayOf(now) - WINDOW_DAYS,
   );
   const sum = (cell: "tried" | "recovered" | "refused") =>
@@ -37,7 +41,13 @@ function toolToForce({ request, context }: Conversation, [call, another]: readon
   const canForce = !request.cannotForce && !request.asksForThinking && context.textCalls.mode !== "protocol";
   if (!canForce || another || !call?.canHandOver || !call.judgement) return undefined;
   const { faults, tool } = call.judgement;
-  const gaveAll = faults.every(({ kind, received }) => CONSTRAINABLE.has(kind) && received !== "null");
+  const schema = request.tools.find(({ name }) => name === tool?.name)?.inputSchema;
+  const hasInnerRequired = JSON.stringify({ ...schema, required: undefined }).includes('"required"');
+  const lacksValue = ({ kind, expected, received }: Fault) =>
+    !CONSTRAINABLE.has(kind) ||
+    received === "null" ||
+    (kind === "constraint" ? CONTAINER.test(received) : CONTAINER.test(expected) && hasInnerRequired);
+  const gaveAll = !faults.some(lacksValue) && !BLANK_VALUE.test(rawArguments(call.part.arguments));
   return faults.length > 0 && gaveAll ? tool?.name : undefined;
 }
 
@@ -54,12 +64,16 @@ function canDiscard({ request }: Conversation, attempt: Attempt): boolean {
 }
 
 /** Undefined when the turn ends with this attempt. */
-export function retryAfter(conversation: Conversation, attempt: Attempt, now: number): Retry | undefined {
+export function retryAfter(conversation: Conversation, attempt: Attempt): Retry | undefined {
   const calls = callsOf(attempt);
   const lost = calls.length === 0 ? lostTurnIn(attempt) : undefined;
   if ((!lost && !calls.some(isBounced)) || !canDiscard(conversation, attempt)) return undefined;
-  const ifItWorks = (retry: Retry) => (works(conversation.context.cache.profile, retry.way, now) ? retry : undefined);
-  if (conversation.isSigned || hasSignature(attempt)) return ifItWorks({ way: "resend" });
+  const ifItWorks = (retry: Retry) => (works(conversation, retry.way) ? retry : undefined);
+  if (mayBeSigned(conversation, attempt)) {
+    // The same request would make the server run its own tools a second time.
+    const ranTools = attempt.replies.some(({ reply }) => reply.parts.some(isServerOutput));
+    return ranTools ? undefined : ifItWorks({ way: "resend" });
+  }
   if (lost) return ifItWorks({ way: lost });
   const forced = attempt.retry ? undefined : toolToForce(conversation, calls);
   return (forced && ifItWorks({ way: "constrained", forced })) || { way: "bounce" };

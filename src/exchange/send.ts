@@ -1,4 +1,6 @@
+import { dayOf } from "../../store/index.js";
 import type { Failure } from "../wire/neutral.js";
+import type { Conversation } from "./conversation.js";
 import type { Variant } from "./prompt.js";
 import type { Answer } from "./types.js";
 
@@ -13,23 +15,22 @@ function plainer(variant: Variant, failure: Failure): Variant | undefined {
   return variant.turns && isRefusal(failure) ? { ...variant, turns: false } : undefined;
 }
 
-export interface Sent<Result> {
-  readonly answer: Answer<Result>;
-  /** The variant that it answers. */
-  readonly variant: Variant;
-  /** What the server is now known to refuse: the request failed with it, and passed without. */
-  readonly refused?: "forced" | "turns" | undefined;
+function rememberRefusal({ context, now }: Conversation, refused: Variant, taken: Variant): void {
+  if (refused.forced) context.cache.add("retryDay", [String(dayOf(now)), "constrained"], { refused: 1 });
+  else if (refused.turns !== taken.turns) context.refuseTurns();
 }
 
-/** Sends a request, and again in a plainer form if the server refuses it. */
+/** Sends a request, and again in a plainer form if the server refuses it. Gives the last answer, and its variant. */
 export async function send<Result>(
+  conversation: Conversation,
   variant: Variant,
   ask: (variant: Variant) => Promise<Answer<Result>>,
-): Promise<Sent<Result>> {
+): Promise<{ answer: Answer<Result>; variant: Variant }> {
   const answer = await ask(variant);
   const next = answer.failure && plainer(variant, answer.failure);
   if (!next) return { answer, variant };
-  const sent = await send(next, ask);
-  if (sent.variant !== next || sent.answer.failure || answer.failure?.tooLong) return sent;
-  return { ...sent, refused: variant.forced ? "forced" : variant.turns === next.turns ? undefined : "turns" };
+  const sent = await send(conversation, next, ask);
+  const passedWithout = sent.variant === next && !sent.answer.failure;
+  if (passedWithout && !answer.failure?.tooLong) rememberRefusal(conversation, variant, next);
+  return sent;
 }

@@ -17,7 +17,7 @@ const TOO_LONG = /context.(?:length|size|window)|prompt is too long/i;
 /** The error in an answer or an event, wherever its API puts it. */
 export function errorIn(body: Json): Json | undefined {
   const error = body.error ?? record(body.response).error ?? records(body.choices)[0]?.error;
-  if (typeof error === "string") return { message: error };
+  if (typeof error === "string") return error ? { message: error } : undefined;
   return error ? record(error) : body.type === "error" ? body : undefined;
 }
 

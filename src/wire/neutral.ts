@@ -20,7 +20,7 @@ interface Sourced {
   readonly breakpoint?: object | undefined;
 }
 
-export interface TextPart extends Sourced {
+interface TextPart extends Sourced {
   readonly type: "text";
   readonly text: string;
 }
@@ -53,7 +53,7 @@ export interface ResultPart extends Sourced {
 }
 
 /** Thinking, images and whatever else only the host understands. */
-export interface OtherPart extends Sourced {
+interface OtherPart extends Sourced {
   readonly type: "other";
   /** Set, if only to "", when the part is thinking. */
   readonly thinking?: string | undefined;

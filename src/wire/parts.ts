@@ -4,9 +4,10 @@ import type { CallPart, Delivery, Message, Part, ResultPart } from "./neutral.js
 export const isCall = (part: Part): part is CallPart => part.type === "call";
 export const isResult = (part: Part): part is ResultPart => part.type === "result";
 export const isSigned = (part: Part): boolean => "signed" in part && part.signed === true;
-export const isThinking = (part: Part): boolean => part.type === "other" && part.thinking !== undefined;
+/** An image, or the work of a tool that the server runs. */
+export const isServerOutput = (part: Part): boolean => part.type === "other" && part.thinking === undefined;
 
-export const partsOf = (messages: readonly Message[]): Part[] => messages.flatMap(({ parts }) => parts);
+export const partsOf = (messages: readonly Pick<Message, "parts">[]): Part[] => messages.flatMap(({ parts }) => parts);
 export const textOf = (parts: readonly Part[]): string =>
   parts.map((part) => (part.type === "text" ? part.text : "")).join("");
 

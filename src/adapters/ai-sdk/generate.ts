@@ -26,7 +26,6 @@ function answerOf(result: Generated): Answer<Generated> {
 export function thrown<Result>(error: unknown, blank: Answer<Result>, relay: () => Result): Answer<Result> {
   return {
     ...blank,
-    replies: [],
     failure: readError(error),
     deliver: (deliveries, others) => (deliveries ? blank.deliver(deliveries, others) : relay()),
   };

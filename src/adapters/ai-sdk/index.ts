@@ -34,7 +34,7 @@ export function toolcoachMiddleware(coach: Coach, options: MiddlewareOptions = {
     untouched: () => PromiseLike<Result>,
   ): Promise<Result> {
     const { model, params } = call as { model: Model; params: Params };
-    const request = readParams(params, model.modelId, options.endpoint ?? model.provider);
+    const request = readParams(params, model, options.endpoint ?? model.provider);
     const exchange = await Exchange.open<Delivered>(internals, request, options);
     return exchange ? ((await run(exchange, model, params)) as Result) : untouched();
   }

@@ -1,19 +1,21 @@
 import type { HostRequest } from "../../exchange/index.js";
+import { string } from "../../wire/json.js";
 import type { Outgoing } from "../../wire/neutral.js";
 import { writeMessages } from "../../wire/parts.js";
 import { describedWith, turnsOn } from "../../wire/tools.js";
 import { readMessage, writeMessage } from "./prompt.js";
-import type { Params, ToolDefinition } from "./sdk-types.js";
+import type { Model, Params, ToolDefinition } from "./sdk-types.js";
 
 const THINKING_OPTION = /^(?:thinking|reasoning)(?:Config|Effort)?$/;
 
-export function readParams(params: Params, model: string, endpoint: string): HostRequest {
+export function readParams(params: Params, model: Model, endpoint: string): HostRequest {
   const { prompt, tools = [], toolChoice = { type: "auto" }, providerOptions = {}, reasoning } = params;
   const id = providerOptions.toolcoach?.conversationId;
   const options = new Map(Object.values(providerOptions).flatMap((fields) => Object.entries(fields ?? {})));
-  const previous = options.get("previousResponseId") ?? options.get("conversation");
+  const previous = string(options.get("previousResponseId"));
+  const conversation = string(options.get("conversation"));
   return {
-    model,
+    model: model.modelId,
     endpoint,
     conversationId: typeof id === "string" || typeof id === "number" ? String(id) : undefined,
     messages: prompt.map(readMessage),
@@ -29,7 +31,9 @@ export function readParams(params: Params, model: string, endpoint: string): Hos
       (reasoning !== "provider-default" && turnsOn(reasoning)) ||
       [...options].some(([name, value]) => THINKING_OPTION.test(name) && turnsOn(value)),
     maxTokens: params.maxOutputTokens,
-    ...(typeof previous === "string" && { serverHistory: { previous }, mayBeStored: true }),
+    serverHistory: previous ? { previous } : conversation ? { conversation } : undefined,
+    mayBeStored:
+      Boolean(previous || conversation) || (/responses$/.test(model.provider) && options.get("store") !== false),
     roundsNumbers: true,
   };
 }

@@ -63,12 +63,14 @@ export function readError(error: unknown): Failure {
 
 export function readAnswer(
   content: readonly Content[],
-  { finishReason, usage }: Finish,
+  { finishReason, usage, providerMetadata = {} }: Finish,
 ): Pick<Answer, "replies" | "usage" | "failure"> {
   const failed = finishReason.unified === "error" || finishReason.unified === "interrupted";
   const finish = failed ? "unstated" : readFinish(finishReason);
+  const id = string(Object.values(providerMetadata).find((fields) => fields?.responseId)?.responseId);
+  const stored = id ? { id, shownId: id } : undefined;
   return {
-    replies: [{ parts: content.map((part) => readPart(part, isStopped(finish))), finish }],
+    replies: [{ parts: content.map((part) => readPart(part, isStopped(finish))), finish, stored }],
     usage: { inputTokens: usage.inputTokens?.total ?? 0, outputTokens: usage.outputTokens?.total ?? 0 },
     // Gemini withholds a call that it cannot parse.
     failure: failed ? { parser: finishReason.raw === "MALFORMED_FUNCTION_CALL" ? {} : undefined } : undefined,

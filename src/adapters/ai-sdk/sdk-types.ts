@@ -8,13 +8,13 @@ interface Unread {
   readonly type: "unread";
 }
 
-export interface TextPrompt {
+interface TextPrompt {
   readonly type: "text" | "reasoning";
   readonly text: string;
   readonly providerOptions?: Metadata | undefined;
 }
 
-export interface CallPrompt {
+interface CallPrompt {
   readonly type: "tool-call";
   readonly toolCallId: string;
   readonly toolName: string;
@@ -84,7 +84,7 @@ export interface CallContent extends Described {
 }
 
 /** The result of a tool that the provider ran. */
-export interface ResultContent extends Described {
+interface ResultContent extends Described {
   readonly type: "tool-result";
   readonly toolCallId: string;
   readonly toolName: string;
@@ -93,7 +93,7 @@ export interface ResultContent extends Described {
   readonly preliminary?: boolean | undefined;
 }
 
-export interface CustomContent extends Described {
+interface CustomContent extends Described {
   readonly type: "custom" | "file";
 }
 

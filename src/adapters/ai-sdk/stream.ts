@@ -4,7 +4,7 @@ import type { Delivery } from "../../wire/neutral.js";
 import { isCall } from "../../wire/parts.js";
 import { thrown } from "./generate.js";
 import { writeParams } from "./params.js";
-import { BLANK_FINISH, readAnswer, readError, writeCall, writeFinish } from "./reply.js";
+import { BLANK_FINISH, isHostCall, readAnswer, readError, writeCall, writeFinish } from "./reply.js";
 import type { Model, Params, Streamed, StreamPart } from "./sdk-types.js";
 import { StreamReader } from "./stream-reader.js";
 
@@ -26,9 +26,10 @@ function* partsOf({ text, parts }: Delivery): Generator<StreamPart> {
 
 /** Delivering gives the parts that end the host's stream. */
 function answerOf({ content, errors, finish }: StreamReader): Answer<StreamPart[]> {
-  // A stream with no finish reason broke off.
-  const isWhole = finish && (finish.finishReason.unified !== "other" || finish.finishReason.raw !== undefined);
-  const answer = readAnswer(content, isWhole ? finish : BLANK_FINISH);
+  // A stream with no finish reason may have broken off, and the SDK runs none of its calls.
+  const isUnstated = finish?.finishReason.unified === "other" && finish.finishReason.raw === undefined;
+  const brokeOff = !finish || (isUnstated && (errors.length > 0 || content.some(isHostCall)));
+  const answer = readAnswer(content, brokeOff ? BLANK_FINISH : finish);
   return {
     ...answer,
     failure: answer.failure && errors.length > 0 ? readError(errors[0]) : answer.failure,
@@ -73,9 +74,17 @@ export function stream(exchange: Exchange<StreamPart[]>, model: Model, params: P
         const passed = isFirst || part.type !== "stream-start" ? reader.pass(part) : undefined;
         if (passed) to.enqueue(passed);
       };
-      // If the host cancels, the pipe cancels the model's stream and rejects.
-      await result.stream.pipeThrough(new TransformStream({ transform })).pipeTo(writable, { preventClose: true });
-      return answerOf(reader);
+      try {
+        // If the host cancels, the pipe cancels the model's stream and rejects.
+        const passed = result.stream.pipeThrough(new TransformStream({ transform }));
+        await passed.pipeTo(writable, { preventClose: true, preventAbort: true });
+        return answerOf(reader);
+      } catch (error) {
+        if (params.abortSignal?.aborted) throw error;
+        return thrown(error, answerOf(reader), () => {
+          throw error;
+        });
+      }
     };
 
     exchange

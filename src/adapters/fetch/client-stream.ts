@@ -19,6 +19,7 @@ export class ClientStream {
   constructor(
     private readonly api: Api,
     model: string,
+    private readonly signal: AbortSignal,
     onCancel: () => void,
   ) {
     this.out = new EventWriter(api.framing);
@@ -37,6 +38,8 @@ export class ClientStream {
         onCancel();
       },
     });
+    if (signal.aborted) this.#abort();
+    else signal.addEventListener("abort", this.#abort);
   }
 
   /** Sends the events so far. A slow client slows the reading down. */
@@ -60,10 +63,10 @@ export class ClientStream {
   }
 
   /** Makes the client's own read fail, as `fetch` does when it is aborted. */
-  abort(reason: unknown): void {
-    if (this.#open) this.#controller.error(reason);
+  readonly #abort = (): void => {
+    if (this.#open) this.#controller.error(this.signal.reason);
     this.#stop();
-  }
+  };
 
   #write(): void {
     const text = this.out.take();
@@ -75,6 +78,7 @@ export class ClientStream {
   #stop(): void {
     this.#open = false;
     clearInterval(this.#keepAlive);
+    this.signal.removeEventListener("abort", this.#abort);
     this.#onPull();
   }
 }

@@ -6,6 +6,7 @@ import { errorIn, failureOf } from "../../wire/failure.js";
 import { type Json, parsePayload, record } from "../../wire/json.js";
 import { withMarkers } from "../../wire/marker.js";
 import type { Delivery, Failure } from "../../wire/neutral.js";
+import { isCall, partsOf } from "../../wire/parts.js";
 import { readBody } from "./body.js";
 import { ClientStream } from "./client-stream.js";
 import { readStream } from "./server-stream.js";
@@ -54,7 +55,7 @@ export class Transport {
       const response = await request();
       const type = response.headers.get("content-type") ?? "";
       const streams = type.includes(CONTENT_TYPES.sse) || (this.client.wantsStream && !/\/json\b/.test(type));
-      const isStream = response.ok && response.body && (streams || this.#stream);
+      const isStream = response.ok && response.body && streams;
       return await (isStream ? this.#streamed(response, show) : this.#whole(response));
     } catch (error) {
       if (this.signal.aborted) throw error;
@@ -65,8 +66,7 @@ export class Transport {
   /** Tells the client of an error. One that only the caller of `fetch` can be told of is thrown again. */
   fail(error: unknown): void {
     const { message, status } = UpstreamError.from(error);
-    if (this.#stream && this.signal.aborted) this.#stream.abort(error);
-    else if (this.#stream) this.#stream.fail(errorOf(message, status));
+    if (this.#stream) this.#stream.fail(errorOf(message, status));
     else if (error instanceof UpstreamError) this.client.respond(errorResponse(message, status, this.client.api));
     else throw error;
   }
@@ -78,7 +78,9 @@ export class Transport {
     const body = parsePayload(new TextDecoder().decode(bytes));
     const relay = () => respond(withBody(response, response.body && bytes));
     const error = body && errorIn(body);
-    if (!response.ok || !response.body || error) {
+    const answer = api.readAnswer(body ?? {});
+    // A host may run the calls of an answer without looking at its error, so they are judged as a stopped reply's.
+    if (!response.ok || !response.body || (error && !partsOf(answer.replies).some(isCall))) {
       const event = {
         ...errorOf(`The upstream server answered with status ${response.status}.`, response.status),
         ...error,
@@ -88,9 +90,12 @@ export class Transport {
     }
     if (!body) throw new UpstreamError("The upstream server's answer is not a JSON object.");
     return {
-      ...api.readAnswer(body),
+      ...answer,
+      replies: answer.replies.map((reply) => (error ? { ...reply, finish: "stopped" } : reply)),
       streamed: false,
       deliver: (deliveries = [], others) => {
+        if (this.#stream)
+          throw new UpstreamError("The upstream server streamed one answer of a turn, and not another.");
         const written = api.writeAnswer(body, this.#marked(deliveries));
         if (written === body && !others) relay();
         else respond(withBody(response, writeExact({ ...written, ...fieldFor(others) })));
@@ -148,7 +153,7 @@ export class Transport {
   #begin(response: Response): ClientStream {
     const { api, model, respond } = this.client;
     if (this.#stream) return this.#stream;
-    this.#stream = new ClientStream(api, model, () => this.#cancelled.abort());
+    this.#stream = new ClientStream(api, model, this.signal, () => this.#cancelled.abort());
     respond(withBody(response, this.#stream.body));
     return this.#stream;
   }

@@ -10,12 +10,16 @@ import { finishReasonOf, readReply, readUsage } from "./reply.js";
 import { chatStream } from "./stream.js";
 
 export function readChatTools(body: Json): Pick<ModelRequest, "tools" | "uncheckedTools"> {
-  const declared = records(body.tools).filter((tool) => isRecord(tool.function));
-  const isOwn = ({ type }: Json) => !type || type === "function";
-  const definitions = (tools: Json[]) => tools.map((tool) => record(tool.function));
+  const declared = records(body.tools);
+  const isFunction = (tool: Json) => isRecord(tool.function) && (!tool.type || tool.type === "function");
+  const definitionOf = (tool: Json) => record(tool.function ?? tool.custom);
+  const others = declared.filter((tool) => !isFunction(tool)).map(definitionOf);
   return {
-    tools: definitions(declared.filter(isOwn)).map((tool) => functionTool(tool, tool.parameters)),
-    uncheckedTools: new Set(definitions(declared.filter((tool) => !isOwn(tool))).map(({ name }) => string(name))),
+    tools: declared
+      .filter(isFunction)
+      .map(definitionOf)
+      .map((tool) => functionTool(tool, tool.parameters)),
+    uncheckedTools: new Set(others.flatMap(({ name }) => string(name) || [])),
   };
 }
 
@@ -53,7 +57,9 @@ export const chatCompletions: Api = {
   streams: (body) => body.stream === true,
 
   readAnswer: ({ choices, usage }) => ({
-    replies: records(choices).map((choice) => readReply(record(choice.message), choice.finish_reason)),
+    replies: records(choices).map((choice) =>
+      readReply(record(choice.message), choice.finish_reason, choice.native_finish_reason),
+    ),
     usage: readUsage(usage),
   }),
 

@@ -7,10 +7,13 @@ import { readReplyParts } from "./messages.js";
 /** Answers of another kind than text or tool calls, which are the host's affair. */
 export const OTHER_ANSWERS = ["refusal", "audio", "images", "function_call"];
 
-export function readReply(message: Json, reason: unknown): Reply {
+/** `nativeReason` is the provider's own, which OpenRouter gives beside its finish reason. */
+export function readReply(message: Json, reason: unknown, nativeReason: unknown): Reply {
   const parts = readReplyParts(message);
-  const isOther = !parts.some(isCall) && OTHER_ANSWERS.some((field) => message[field]);
-  return { parts, finish: isOther ? "stopped" : finishOf(reason) };
+  if (parts.some(isCall)) return { parts, finish: finishOf(reason) };
+  if (OTHER_ANSWERS.some((field) => message[field])) return { parts, finish: "stopped" };
+  // Gemini withholds a call that it cannot parse.
+  return { parts, finish: /MALFORMED_FUNCTION_CALL/i.test(`${reason} ${nativeReason}`) ? "calls" : finishOf(reason) };
 }
 
 export function readUsage(usage: unknown): Usage {

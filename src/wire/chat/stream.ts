@@ -27,6 +27,7 @@ interface Choice {
   readonly message: Record<string, unknown>;
   readonly calls: CallDeltas;
   reason: unknown;
+  nativeReason?: unknown;
 }
 
 /** OpenRouter streams each entry of `reasoning_details` in fragments, which must go back as one. */
@@ -61,6 +62,8 @@ class ChatReader implements StreamReader {
   readonly #closing: Json[] = [];
   readonly endsAtDone = true;
   #usage: unknown;
+  /** The latest usage, if it came with a choice that says nothing. It goes last. */
+  #usageChunk: Json | undefined;
   #endsEmpty = false;
 
   constructor(
@@ -71,7 +74,7 @@ class ChatReader implements StreamReader {
   read(event: ServerEvent, chunk: Json): "failed" | undefined {
     const { client } = this;
     if (errorIn(chunk) || event.event === "error") return "failed";
-    if (chunk.usage) this.#usage = chunk.usage;
+    if (chunk.usage) [this.#usage, this.#usageChunk] = [chunk.usage, undefined];
     const choices = records(chunk.choices);
     if (choices.length === 0) {
       if (chunk.usage || this.#closing.length > 0) this.#closing.push(chunk);
@@ -84,8 +87,10 @@ class ChatReader implements StreamReader {
     const shown = choices.map((choice) => this.#readChoice(choice));
     const ending = choices.filter((choice) => choice.finish_reason);
     const same = shown.every((choice, index) => choice === choices[index]);
-    if (same && chunk.id === client.first.id) client.out.forward(event);
-    else if (same || shown.some((choice) => saysAnything(record(choice.delta)))) {
+    const speaks = shown.some((choice) => saysAnything(record(choice.delta)));
+    if (chunk.usage && !speaks && ending.length === 0) this.#usageChunk = { ...chunk, choices: shown };
+    else if (same && chunk.id === client.first.id) client.out.forward(event);
+    else if (same || speaks) {
       this.#send({ ...chunk, choices: shown, usage: ending.length > 0 ? undefined : chunk.usage });
     }
     if (ending.length > 0) {
@@ -103,9 +108,9 @@ class ChatReader implements StreamReader {
 
   end(): Replies {
     if (this.#choices.size === 0) this.#choiceAt(0);
-    const replies = [...this.#choices.values()].map(({ message, calls, reason }) => {
+    const replies = [...this.#choices.values()].map(({ message, calls, reason, nativeReason }) => {
       const cutOff = isStopped(finishOf(reason));
-      return readReply({ ...message, tool_calls: calls.calls(cutOff) }, reason);
+      return readReply({ ...message, tool_calls: calls.calls(cutOff) }, reason, nativeReason);
     });
     return { replies, usage: readUsage(this.#usage) };
   }
@@ -121,13 +126,12 @@ class ChatReader implements StreamReader {
       reasons.set(index, finishReasonOf(delivery, reason));
       if (!reason) this.#closing.unshift(this.#chunkOf(index, {}));
     });
-    for (const chunk of this.#closing) {
-      const choices = records(chunk.choices).map((choice) => ({
-        ...choice,
-        finish_reason: reasons.get(choice.index ?? 0),
-      }));
-      this.#send({ ...chunk, ...(choices.length > 0 && { choices }), ...(chunk === this.#closing.at(-1) && extra) });
-    }
+    const withReason = (choice: Json) => ({ ...choice, finish_reason: reasons.get(choice.index ?? 0) });
+    const closing = this.#closing.map((chunk) =>
+      chunk.choices ? { ...chunk, choices: records(chunk.choices).map(withReason) } : chunk,
+    );
+    if (this.#usageChunk) closing.push(this.#usageChunk);
+    for (const chunk of closing) this.#send(chunk === closing.at(-1) ? { ...chunk, ...extra } : chunk);
     this.client.out.forward({ data: DONE });
   }
 
@@ -157,6 +161,7 @@ class ChatReader implements StreamReader {
     else if (delta.role) delta = without(delta, "role");
     this.client.introduced.add(index);
     state.reason = graverReason(state.reason, choice.finish_reason);
+    state.nativeReason ??= choice.native_finish_reason;
     return delta === original && !choice.finish_reason ? choice : { ...choice, index, delta, finish_reason: null };
   }
 

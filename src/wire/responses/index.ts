@@ -1,5 +1,5 @@
 import type { Api } from "../api.js";
-import { isRecordList, number, record, records, string } from "../json.js";
+import { isRecordList, type Json, number, record, records, string } from "../json.js";
 import { deliveredParts, writeMessages } from "../parts.js";
 import { functionTool, toolChoiceOf, turnsOn, withAdded, withToolEdits } from "../tools.js";
 import { INSTRUCTIONS, readItem, readOutput, writeItems } from "./messages.js";
@@ -7,6 +7,13 @@ import { newItemId, outputItem, readResponse, refuses, withOutput } from "./repl
 import { responsesStream } from "./stream.js";
 
 const ADDS_TOOLS = new Set<unknown>(["additional_tools", "tool_search_output"]);
+const RUN_BY_HOST = /custom|shell|computer|apply_patch/;
+
+/** These tools have items of their own, but a model may also call one as a plain function. */
+function uncheckedNamesOf({ type, name = type, tools }: Json): string[] {
+  if (type === "namespace") return records(tools).map((member) => string(member.name));
+  return RUN_BY_HOST.test(string(type)) ? [string(name)] : [];
+}
 
 export const responses: Api = {
   readRequest(body) {
@@ -15,15 +22,16 @@ export const responses: Api = {
     // The reply to a background request is fetched later, by another route.
     if (body.background === true || !isRecordList(items)) return undefined;
     const added = items.flatMap(({ type, tools }) => (ADDS_TOOLS.has(type) ? records(tools) : []));
-    const functions = withAdded(records(body.tools), added).filter((tool) => tool.type === "function");
+    const declared = withAdded(records(body.tools), added);
+    const functions = declared.filter((tool) => tool.type === "function");
+    const others = declared.flatMap(uncheckedNamesOf).filter((name) => !functions.some((tool) => tool.name === name));
     const previous = string(body.previous_response_id);
     const conversation = string(body.conversation) || string(record(body.conversation).id);
     return {
       model: string(body.model),
       messages: (instructions ? [{ type: INSTRUCTIONS, content: instructions }, ...items] : items).map(readItem),
       tools: functions.map((tool) => functionTool(tool, tool.parameters)),
-      // A call to any other tool is an item of another type.
-      uncheckedTools: new Set(),
+      uncheckedTools: new Set(others),
       toolChoice: toolChoiceOf(body),
       asksForThinking: turnsOn(body.reasoning) || String(body.include).includes("reasoning.encrypted_content"),
       maxTokens: number(body.max_output_tokens),
