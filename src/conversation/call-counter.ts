@@ -71,6 +71,14 @@ export class CallCounter {
     return overcome;
   }
 
+  /** Charges the made-up name that was just refused to the tool that it resembles. A good call may never follow. */
+  chargeMadeUpName(tool: KnownTool, at: number): void {
+    const incident = this.#open.pop();
+    if (!incident) return;
+    this.#open.push({ ...incident, tool: tool.name });
+    this.#charge(tool, incident, at);
+  }
+
   countLostTurn(kind: LostTurn, at: number): void {
     const incident = { at, faults: [{ kind, path: "" }], costRequest: true };
     countFaults(this.cache, "", incident);
@@ -110,19 +118,23 @@ export class CallCounter {
     this.#open = [...this.#open.slice(1 - MAX_OPEN_INCIDENTS), incident];
   }
 
-  /** A made-up name or a lost turn is charged to the tool of the next good call. */
+  #charge(tool: KnownTool, incident: OpenIncident, at: number): void {
+    const tally = this.#tallyOf(tool, at);
+    tally.charged++;
+    this.#fire(tally, [subjectOf(tool.name)], at);
+    if (incident.refused) this.#refuse(tool.name, at);
+    this.post();
+    countFaults(this.cache, "", incident, -1);
+    countFaults(this.cache, tool.name, incident);
+    this.#drafts.draftLater(tool);
+  }
+
+  /** A lost turn, or a made-up name that resembles no tool, is charged to the tool of the next good call. */
   #close(tool: KnownTool, turn: Turn, at: number): CostlyFault[] {
     const closed = this.#open.filter((each) => (each.tool ?? tool.name) === tool.name && !areSiblings(each.turn, turn));
     this.#open = this.#open.filter((each) => !closed.includes(each));
     for (const incident of closed.filter((each) => each.tool === undefined && each.faults.some(isTeachable))) {
-      const tally = this.#tallyOf(tool, at);
-      tally.charged++;
-      this.#fire(tally, [subjectOf(tool.name)], at);
-      if (incident.refused) this.#refuse(tool.name, at);
-      this.post();
-      countFaults(this.cache, "", incident, -1);
-      countFaults(this.cache, tool.name, incident);
-      this.#drafts.draftLater(tool);
+      this.#charge(tool, incident, at);
     }
     return closed.flatMap(({ faults }) => faults);
   }

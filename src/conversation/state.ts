@@ -2,7 +2,7 @@ import { countMeanings } from "../counters/fault-rows.js";
 import type { ProfileCache } from "../counters/profile-cache.js";
 import { bounded } from "../counters/profile-key.js";
 import type { Judgement, ToolCall, Toolset } from "../repair/types.js";
-import { hasFailed, type Lesson, type LostTurn, type ToolOutcome } from "../teaching/index.js";
+import { hasFailed, type Lesson, type LostTurn, likelyTool, type ToolOutcome } from "../teaching/index.js";
 import type { CallTotals, EventSource } from "../telemetry/index.js";
 import { CallCounter } from "./call-counter.js";
 import type { Context } from "./context.js";
@@ -97,7 +97,7 @@ export class ConversationState {
   /** Counts any call, and works out what to tell the model. Never throws. */
   count(toolset: Toolset, judgement: Judgement, options: CountOptions = {}): Counted {
     const { settings, safely, now } = this.context;
-    const counted = settings.enabled ? safely(() => this.#count(judgement, options)) : undefined;
+    const counted = settings.enabled ? safely(() => this.#count(toolset, judgement, options)) : undefined;
     if (counted) safely(() => countMeanings(this.cache, toolset, judgement, options.sent?.arguments, now()));
     return counted ?? { judgement, notes: "", tool: judgement.tool?.name ?? "", modes: [], handle: "" };
   }
@@ -127,7 +127,8 @@ export class ConversationState {
     return guidance ?? "";
   }
 
-  #count(judgement: Judgement, { turn, silent, unseen, handed = false, retried }: CountOptions): Counted {
+  #count(toolset: Toolset, judgement: Judgement, options: CountOptions): Counted {
+    const { turn, silent, unseen, handed = false, retried, sent } = options;
     const { telemetry, safely, now } = this.context;
     const { result, tool, fixes } = judgement;
     const at = now();
@@ -137,6 +138,9 @@ export class ConversationState {
     const overcome = this.#counter.count(judgement, modes, turn, handed, at);
 
     if (result.outcome === "bounced") {
+      const isMadeUp = !handed && judgement.faults.some(({ kind }) => kind === "unknown-tool");
+      const meant = isMadeUp && likelyTool(toolset, result.name, sent?.arguments);
+      if (meant) this.#counter.chargeMadeUpName(meant, at);
       telemetry.call(at, this.source, judgement, { notes: [], rules });
       const bounce = this.recorded ? result : this.#recovery.bounced(judgement, result, this.source, turn);
       const pending = { tool: tool?.name ?? "", modes: [], handle: "", handed };

@@ -16,7 +16,7 @@ export {
   tokensIn,
   withLessons,
 } from "./lesson.js";
-export { likelyMeanings } from "./meanings.js";
+export { likelyMeanings, likelyTool } from "./meanings.js";
 export { isNoteDue, leakedMarkupNote, MAX_NOTES, noteLine, toolNote } from "./notes.js";
 export { completePolicy, type LessonCatalogue, lessonCatalogueOf, type Policy, policyOf } from "./policy.js";
 export { afterParse, probeOf } from "./probe.js";

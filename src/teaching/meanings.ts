@@ -1,8 +1,8 @@
-import { type Fields, isRecord } from "../../registry/index.js";
+import { type Fields, isRecord, wordsOf } from "../../registry/index.js";
 import { parseNatively } from "../repair/syntax/native.js";
 import type { Judgement, KnownTool, Toolset } from "../repair/types.js";
 
-// Guesses at what a made-up name stood for. Too weak to repair a call by, they only suggest an alias to a person.
+// Guesses at what a made-up name stood for. Too weak to repair a call by, they suggest an alias or earn a lesson.
 
 /** More say nothing about which was meant. */
 const MAX_CANDIDATES = 4;
@@ -23,6 +23,22 @@ function toolsThatTake(toolset: Toolset, args: Fields): string[] {
     tool && keys.every((key) => tool.strict.declares(key)) && tool.strict.accepts(args);
   if (keys.length === 0 || toolset.tools.length > MAX_TOOLS_TRIED) return [];
   return toolset.tools.map(({ name }) => name).filter((name) => takes(toolset.find(name)));
+}
+
+/** A word's start stands for it, so that `entity` is like `entities`. */
+const stemsOf = (name: string) => new Set(wordsOf(name).map((word) => word.slice(0, 5).replace(/s$/, "")));
+
+/** The one tool that takes the call's arguments, or else the one whose name shares most words with it, at least two. */
+export function likelyTool(toolset: Toolset, name: string, sent: unknown): KnownTool | undefined {
+  const args = typeof sent === "string" ? parseNatively(sent) : sent;
+  const takers = isRecord(args) ? toolsThatTake(toolset, args) : [];
+  const stems = stemsOf(name);
+  const shared = (other: string) => [...stemsOf(other)].filter((stem) => stems.has(stem)).length;
+  const names = toolset.tools.map((tool) => tool.name);
+  const most = names.reduce((best, other) => Math.max(best, shared(other)), 2);
+  const namesakes = names.filter((other) => shared(other) === most);
+  const [only] = [takers, namesakes].find(({ length }) => length === 1) ?? [];
+  return only === undefined ? undefined : toolset.find(only);
 }
 
 /** The absent fields that take the value: the required ones, if there are any. */

@@ -65,6 +65,21 @@ describe("a tool's lesson", () => {
     expect(prompt).not.toContain("open_document");
   });
 
+  it.each([
+    ["arguments that only it takes", { name: "forecast", arguments: { city: "Oslo" } }],
+    ["a name like its own", { name: "fetch_weather_reports", arguments: { town: "Oslo" } }],
+  ])("is charged with a made-up name that has %s, whatever call comes next", async (_, madeUp) => {
+    const offered = [...tools, { ...weather, name: "get_city_weather_report" }];
+    const { open, prompt } = setUp();
+    for (let times = 0; times < 3; times++) {
+      const chat = await open({ tools: offered });
+      for (const call of [madeUp, valid]) chat.prepare(call);
+    }
+    expect((await prompt({ tools: offered })).match(/^- .*/gm)).toEqual([
+      expect.stringContaining("exactly this name: get_city_weather_report."),
+    ]);
+  });
+
   it("is not charged with a made-up name in the same reply", async () => {
     const { open, prompt } = setUp();
     for (let times = 0; times < 3; times++) {
