@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { CoachInternals, RequestContext } from "../conversation/internals.js";
+import type { Tool } from "../repair/types.js";
 import type { Delivery, Part, Reply } from "../wire/neutral.js";
 import { isCall, isResult, isSigned, partsOf } from "../wire/parts.js";
 import { asDelivered } from "./deliver.js";
@@ -109,7 +110,7 @@ export class Conversation {
     if (reply.stored && request.mayBeStored) {
       // A name that the host gave is its own text, and it will give it again.
       const conversationId = request.conversationId ? undefined : this.id;
-      const stored = { conversationId, id: reply.stored.id, ...differences(reply.parts, delivery) };
+      const stored = { conversationId, id: reply.stored.id, ...differences(reply.parts, delivery, request.tools) };
       const key = storedKeyOf(request, reply.stored.shownId);
       // A stored record cannot be replaced, and a server's own conversation has one key for all its replies.
       if (request.serverHistory?.conversation) records.keep(key, { stored });
@@ -123,11 +124,19 @@ export class Conversation {
   }
 }
 
-function differences(written: readonly Part[], { parts }: Delivery): Pick<StoredReply, "withheld" | "extracted"> {
+function differences(
+  written: readonly Part[],
+  { parts }: Delivery,
+  tools: readonly Tool[],
+): Pick<StoredReply, "withheld" | "extracted"> {
   const native = written.filter(isCall);
   const given = parts.filter(isCall);
+  // A name that the model made up is not stored.
+  const declared = (name: string) => (tools.some((tool) => tool.name === name) ? name : "");
   return {
     withheld: native.flatMap((call) => (call.unchecked || given.some((each) => each.id === call.id) ? [] : call.id)),
-    extracted: given.filter((call) => !native.some((each) => each.id === call.id)).map((call) => [call.id, call.name]),
+    extracted: given
+      .filter((call) => !native.some((each) => each.id === call.id))
+      .map(({ id, name }) => [id, declared(name)]),
   };
 }

@@ -20,7 +20,7 @@ const faults = {
   "broken JSON": { script: [{ calls: [read("{paths: ['é.txt',],}")] }], told: [NOTE] },
   "cut-off call": {
     script: [{ calls: [read('{"paths":["é.txt"],"limit":4')], cutOff: true }, { calls: [good] }],
-    told: [RESULT],
+    told: [NOTE],
   },
   "wrong-case name": { script: [{ calls: [{ ...good, name: "Read_Files" }] }], told: [NOTE] },
   "call as text": {

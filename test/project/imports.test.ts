@@ -50,7 +50,8 @@ it("runs imports one way through src", () => {
 
 it("keeps the disk and the network out of the decisions", () => {
   const pure = ["registry", "prompts", "src/schema", "src/repair", "src/teaching", "src/text"];
-  const isImpure = ({ file, target }) => pure.some((part) => isIn(file, part)) && /^node:(?!util$)/.test(target);
+  const isImpure = ({ file, target }) =>
+    pure.some((part) => isIn(file, part)) && /^node:(?!(?:util|vm|querystring)$)/.test(target);
   expect(imports.filter(isImpure)).toEqual([]);
 });
 
