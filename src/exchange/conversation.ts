@@ -65,7 +65,8 @@ export class Conversation {
   async notes(): Promise<Map<string, string | undefined>> {
     const ids = partsOf(this.request.messages).flatMap((part) => (isResult(part) ? part.id : []));
     const found = await this.records.read(ids.map((id) => this.#keyOf(id)));
-    return new Map(ids.map((id, index) => [id, found[index]?.notes]));
+    const takesAll = this.context.notes || this.isSigned;
+    return new Map(ids.map((id, index) => [id, takesAll || found[index]?.announces ? found[index]?.notes : undefined]));
   }
 
   takePending(callId: string) {
@@ -96,13 +97,10 @@ export class Conversation {
     const { records, request } = this;
     const writes: Promise<void>[] = [];
     for (const { part, counted } of calls) {
-      const pending = counted && {
-        tool: counted.tool,
-        modes: counted.modes,
-        handle: counted.handle,
-        handed: counted.handed,
-      };
-      if (counted?.notes) writes.push(records.share(this.#keyOf(part.id), { notes: counted.notes, pending }));
+      if (!counted) continue;
+      const { notes, judgement, ...pending } = counted;
+      const announces = judgement.fixes.some(({ chosen }) => chosen !== undefined) || undefined;
+      if (notes) writes.push(records.share(this.#keyOf(part.id), { notes, announces, pending }));
       else records.keep(this.#keyOf(part.id), { pending });
     }
     // A signature that nobody foresaw has bound the conversation to its teaching, which must now stay.

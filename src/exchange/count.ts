@@ -74,10 +74,17 @@ export function countAttempt<Result>(
       countText(conversation, judged);
     }
     const options = { turn: Symbol(), silent, retried: retry !== undefined };
-    const count = (call: JudgedCall) =>
-      call.judgement &&
-      context.countCall(call.judgement, { ...options, sent: call.part, handed: handed && call.canHandOver });
-    return { ...judged, calls: judged.calls.map((call) => ({ ...call, counted: count(call) })) };
+    const count = (call: JudgedCall): JudgedCall => {
+      if (!call.judgement) return call;
+      const counted = context.countCall(call.judgement, {
+        ...options,
+        sent: call.part,
+        handed: handed && call.canHandOver,
+      });
+      // The counted bounce says more when it is a repeat.
+      return { ...call, counted, judgement: counted.judgement };
+    };
+    return { ...judged, calls: judged.calls.map(count) };
   });
   return { ...attempt, replies };
 }

@@ -5,7 +5,7 @@ import { isStopped } from "../wire/finish.js";
 import type { CallPart, Delivery, Part } from "../wire/neutral.js";
 import { isCall, isPositionalId, rawArguments, textOf } from "../wire/parts.js";
 import { type Attempt, callsOf, lostTurnIn } from "./attempt.js";
-import { isBounced, type JudgedCall, type JudgedReply } from "./judge.js";
+import { bounceOf, isBounced, type JudgedCall, type JudgedReply } from "./judge.js";
 import { saysNothing } from "./lost-turns.js";
 
 export const goesToHost = (call: JudgedCall, handsOver: boolean): boolean =>
@@ -68,20 +68,16 @@ function isSame(given: Part, written: Part | undefined): boolean {
   return hasItsId && given.name === written.name && given.arguments === written.arguments;
 }
 
-function notRun(calls: readonly JudgedCall[]): string {
-  const bounces = calls.flatMap(({ judgement, counted }) => {
-    const result = (counted?.judgement ?? judgement)?.result;
-    return result?.outcome === "bounced" ? { name: neutralise(result.name), message: result.message } : [];
-  });
-  return render("adapter.notRun", { bounces });
-}
-
 /** The prose of a reply that the host does not have yet, if it was streamed, and else all of it. */
 export const heldProseOf = ({ text, extracted }: JudgedReply): string => text.held + (extracted ? "" : text.envelope);
 
 /** The text that names the calls of a reply which the host does not get. */
-export const explanationOf = ({ calls }: JudgedReply, handsOver: boolean): string =>
-  notRun(calls.filter((call) => !goesToHost(call, handsOver)));
+export function explanationOf({ calls }: JudgedReply, handsOver: boolean): string {
+  const bounces = calls.flatMap((call) => (goesToHost(call, handsOver) ? [] : (bounceOf(call) ?? [])));
+  return render("adapter.notRun", {
+    bounces: bounces.map(({ name, message }) => ({ name: neutralise(name), message })),
+  });
+}
 
 /** One reply as the host gets it, with these of its calls, and `text` after its prose. */
 export function deliveryOf(judged: JudgedReply, calls: readonly JudgedCall[], text: string): Delivery {

@@ -1,7 +1,7 @@
 import { render } from "../../prompts/index.js";
 import type { Counted, LostTurn } from "../conversation/internals.js";
 import { shortHash } from "../repair/hash.js";
-import type { Judgement, ToolCall } from "../repair/types.js";
+import type { Bounce, Judgement, ToolCall } from "../repair/types.js";
 import { extractCalls } from "../text/index.js";
 import { isStopped } from "../wire/finish.js";
 import type { CallPart, Failure, Reply } from "../wire/neutral.js";
@@ -44,7 +44,9 @@ export interface JudgingContext {
   readonly isRetry: boolean;
 }
 
-export const isBounced = ({ judgement }: JudgedCall): boolean => judgement?.result.outcome === "bounced";
+export const bounceOf = ({ judgement }: Pick<JudgedCall, "judgement">): Bounce | undefined =>
+  judgement?.result.outcome === "bounced" ? judgement.result : undefined;
+export const isBounced = (call: JudgedCall): boolean => bounceOf(call) !== undefined;
 
 /** A call in text did not pass through the server, which would have held it to the host's `tool_choice`. */
 function heldToChoice(judgement: Judgement, allowed: readonly string[] | undefined): Judgement {
@@ -113,7 +115,7 @@ export function judgeReply({ conversation, names, askedAbout, isRetry }: Judging
     // Arguments that arrive parsed show no sign of having been cut off.
     const sent = isLast && wasStopped && typeof native.arguments !== "string" ? "" : rawArguments(native.arguments);
     const judgement = judge({ name, arguments: sent, finishReason: doubted ? "length" : undefined });
-    const reason = judgement.result.outcome === "bounced" && judgement.result.reason;
+    const reason = bounceOf({ judgement })?.reason;
     const mayBeCut = reason === "cut-off" || (doubted && (wasStopped || reason !== "invalid"));
     return { part, native, judgement, canHandOver: !mayBeCut && reason !== "copied-example" };
   }
@@ -149,16 +151,9 @@ export function judgeReply({ conversation, names, askedAbout, isRetry }: Judging
   const calls = [...native.map((call) => judgeNative(call, call === native.at(-1))), ...written.map(judgeWritten)];
   if (calls.length > 0) return { reply, text, calls, extracted };
 
-  const unconfirmed = text.calls.filter(({ name }) => toolOf(name)).map((call) => judgeWritten(call).judgement?.result);
+  const unconfirmed = text.calls.filter(({ name }) => toolOf(name)).map(judgeWritten);
   const lost = usedAllTokens
     ? undefined
     : lostTurnOf(conversation, reply, { endsInCall: unconfirmed.length > 0, isRetry });
-  return {
-    reply,
-    text,
-    calls,
-    extracted,
-    lost,
-    bounce: unconfirmed.find((result) => result?.outcome === "bounced")?.message,
-  };
+  return { reply, text, calls, extracted, lost, bounce: unconfirmed.map(bounceOf).find(Boolean)?.message };
 }

@@ -6,6 +6,8 @@ import { digest } from "../counters/profile-key.js";
 interface TurnRecord {
   /** The lines that go before a call's result. They are made of declared names and our own words. */
   readonly notes?: string | undefined;
+  /** They tell of a value that was chosen for the model, so they outlast the kill switch for notes. */
+  readonly announces?: boolean | undefined;
   /** For a conversation: it was taught before its thinking was first signed. */
   readonly taught?: boolean;
   readonly stored?: StoredReply;

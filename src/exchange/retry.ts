@@ -8,7 +8,7 @@ import { type Attempt, callsOf, lostTurnIn } from "./attempt.js";
 import type { Conversation } from "./conversation.js";
 import { withoutEnvelope } from "./deliver.js";
 import { withObjectArguments } from "./history.js";
-import { isBounced, type JudgedCall, type JudgedReply } from "./judge.js";
+import { bounceOf, isBounced, type JudgedCall, type JudgedReply } from "./judge.js";
 import { mayBeSigned } from "./signatures.js";
 
 /** How the model is asked again. `resend` is the same request, for where thinking is signed and nothing may be added. */
@@ -39,7 +39,8 @@ function works({ context, now }: Conversation, way: Retry["way"]): boolean {
 /** A model that is forced to call must fill every field, so it is forced only when it has given them all. */
 function toolToForce({ request, context }: Conversation, [call, another]: readonly JudgedCall[]): string | undefined {
   const canForce = !request.cannotForce && !request.asksForThinking && context.textCalls.mode !== "protocol";
-  if (!canForce || another || !call?.canHandOver || !call.judgement) return undefined;
+  if (!canForce || request.toolChoice.mode === "none" || another || !call?.canHandOver || !call.judgement)
+    return undefined;
   const { faults, tool } = call.judgement;
   const schema = request.tools.find(({ name }) => name === tool?.name)?.inputSchema;
   const hasInnerRequired = JSON.stringify({ ...schema, required: undefined }).includes('"required"');
@@ -79,10 +80,9 @@ export function retryAfter(conversation: Conversation, attempt: Attempt): Retry 
   return (forced && ifItWorks({ way: "constrained", forced })) || { way: "bounce" };
 }
 
-function resultOf({ part, judgement, counted }: JudgedCall): ResultPart {
-  // The counted bounce says more when it is a repeat.
-  const result = (counted?.judgement ?? judgement)?.result;
-  const text = result?.outcome === "bounced" ? result.message : render("adapter.siblingBounced");
+function resultOf(call: JudgedCall): ResultPart {
+  const { part } = call;
+  const text = bounceOf(call)?.message ?? render("adapter.siblingBounced");
   return { type: "result", id: part.id, name: part.name || "unknown", text, failed: true };
 }
 

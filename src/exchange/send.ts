@@ -1,18 +1,16 @@
 import { dayOf } from "../../store/index.js";
-import type { Failure } from "../wire/neutral.js";
+import { isCall, partsOf, textOf } from "../wire/parts.js";
 import type { Conversation } from "./conversation.js";
 import type { Variant } from "./prompt.js";
 import type { Answer } from "./types.js";
 
-const isRefusal = ({ status, parser }: Failure) => !parser && (status === 400 || status === 422);
-
 /** The request with one thing less that the server may have refused. Undefined when the failure is not of our making. */
-function plainer(variant: Variant, failure: Failure): Variant | undefined {
-  // llama.cpp answers 500 to a schema that it cannot make a grammar of, and to arguments that its template cannot read.
-  const mayBeRefusal = isRefusal(failure) || (!failure.parser && failure.status === 500);
-  if (variant.forced && mayBeRefusal) return { ...variant, forced: undefined };
-  if (variant.brokenJson && mayBeRefusal) return { ...variant, brokenJson: false };
-  return variant.turns && isRefusal(failure) ? { ...variant, turns: false } : undefined;
+function plainer(variant: Variant, { failure, replies }: Answer): Variant | undefined {
+  const parts = partsOf(replies);
+  if (!failure?.refusal || parts.some(isCall) || textOf(parts) !== "") return undefined;
+  if (variant.forced) return { ...variant, forced: undefined };
+  if (variant.brokenJson) return { ...variant, brokenJson: false };
+  return variant.turns && failure.refusal === "yes" ? { ...variant, turns: false } : undefined;
 }
 
 function rememberRefusal({ context, now }: Conversation, refused: Variant, taken: Variant): void {
@@ -27,7 +25,7 @@ export async function send<Result>(
   ask: (variant: Variant) => Promise<Answer<Result>>,
 ): Promise<{ answer: Answer<Result>; variant: Variant }> {
   const answer = await ask(variant);
-  const next = answer.failure && plainer(variant, answer.failure);
+  const next = plainer(variant, answer);
   if (!next) return { answer, variant };
   const sent = await send(conversation, next, ask);
   const passedWithout = sent.variant === next && !sent.answer.failure;

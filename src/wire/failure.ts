@@ -1,4 +1,4 @@
-import { type Json, record, records, string } from "./json.js";
+import { type Json, number, record, records, string } from "./json.js";
 import type { Failure } from "./neutral.js";
 
 /** How servers say that they could not parse the model's call. The first group, if any, is the model's text. */
@@ -13,6 +13,7 @@ const PARSER_ERRORS = [
 ];
 
 const TOO_LONG = /context.(?:length|size|window)|prompt is too long/i;
+const TEMPLATE_ERROR = /jinja|template|roles must alternate/i;
 
 /** The error in an answer or an event, wherever its API puts it. */
 export function errorIn(body: Json): Json | undefined {
@@ -21,12 +22,17 @@ export function errorIn(body: Json): Json | undefined {
   return error ? record(error) : body.type === "error" ? body : undefined;
 }
 
-/** `status` is absent for an error in mid-stream. */
+/** `status` is absent for an error in mid-stream, which may give one as its code. */
 export function failureOf(error: Json = {}, status?: number): Failure {
   if (error.code === "tool_use_failed") return { status, parser: { text: string(error.failed_generation) } };
+  const message = string(error.message);
   // Under another status the same words are about the request.
   const patterns = status === undefined || status === 500 ? PARSER_ERRORS : [];
-  const match = patterns.map((pattern) => pattern.exec(string(error.message))).find(Boolean);
-  const tooLong = TOO_LONG.test(`${error.type} ${error.code} ${error.message}`);
-  return { status, tooLong, parser: match ? { text: match[1] } : undefined };
+  const match = patterns.map((pattern) => pattern.exec(message)).find(Boolean);
+  if (match) return { status, parser: { text: match[1] } };
+  const code = status ?? number(error.code);
+  const isRefusal = code === 400 || code === 422 || (code === 500 && TEMPLATE_ERROR.test(message));
+  // llama.cpp answers 500 to a schema that it cannot make a grammar of, and to arguments that it cannot read.
+  const refusal = isRefusal ? "yes" : code === 500 ? "maybe" : undefined;
+  return { status, refusal, tooLong: TOO_LONG.test(`${error.type} ${error.code} ${message}`) };
 }

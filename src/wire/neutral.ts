@@ -135,6 +135,8 @@ export interface Usage {
 export interface Failure {
   /** Absent in mid-stream. */
   readonly status?: number | undefined;
+  /** Whether the server may have objected to what the request holds. Under "maybe", nothing says that it did. */
+  readonly refusal?: "yes" | "maybe" | undefined;
   /** The prompt is longer than the model's context. */
   readonly tooLong?: boolean | undefined;
   /** Present when the server could not parse the model's call, with the model's text if the error holds it. */

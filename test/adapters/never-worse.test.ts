@@ -1,6 +1,7 @@
+import { memoryStore } from "toolcoach";
 import { wrapFetch } from "toolcoach/fetch";
 import { describe, expect, test, vi } from "vitest";
-import { answerWith, failWith, scriptedServer, streamOf } from "../support/scripted-server.js";
+import { answerWith, failMidStream, failWith, scriptedServer, streamOf } from "../support/scripted-server.js";
 import { framed, TOKENS, wireReply } from "../support/wire-replies.js";
 import { APIS, EACH_API, hostOf } from "./apis.js";
 import { OPENING, payloadsOf, poster } from "./chat-client.js";
@@ -100,6 +101,18 @@ describe.each(EACH_API)("$name, streaming: $stream", ({ name, api, stream }) => 
     expect(resultsIn(requests[1])).toMatchObject([{ text: output }]);
   });
 
+  test.each([
+    ["its template throws", failWith(500, { message: "Jinja Exception: Conversation roles must alternate" })],
+    ...(name === "ollama" ? [] : [["it says so under status 200", failMidStream(200, { code: 400, message: "No." })]]),
+  ])("a server that refuses example turns fails no request when %s", async (_, refusal) => {
+    const example = { request: "Bin it.", tool: "remove", arguments: { path: "quince.md" }, result: "Gone." };
+    const server = await scriptedServer([
+      (response, request) => (callsIn(request).length > 0 ? refusal(response, request) : { text: "No turns." }),
+    ]);
+    const fetch = wrapFetch(testCoach({ models: { "*": { examples: [example] } } }));
+    expect((await hostOf(api, { origin: server.origin, fetch, stream }).step()).text).toBe("Done.");
+  });
+
   test.each(["Error: no.", "'[\"é.md\"]' is not of type 'array'", "paths: wanted a list, got string"])(
     "a call is not healed beside %j",
     async (output) => {
@@ -110,6 +123,35 @@ describe.each(EACH_API)("$name, streaming: $stream", ({ name, api, stream }) => 
       expect(callsIn(server.requests[1])).toMatchObject([{ input: JSON.parse(STRINGIFIED.arguments) }]);
     },
   );
+});
+
+test("the kill switch for notes also stops those that are stored, unless they announce a chosen value", async () => {
+  const inputSchema = { type: "object", properties: { size: { type: "integer", maximum: 5 } } };
+  const tools = [...TOOLS, { name: "page", inputSchema }];
+  const server = await scriptedServer([{ calls: [STRINGIFIED, { name: "page", arguments: '{"size":9}' }] }]);
+  const options = { store: memoryStore(), toolOptions: { page: { clamp: ["size"] } } };
+  const { step } = hostOf(APIS.chat, { origin: server.origin, tools, fetch: wrapFetch(testCoach(options)) });
+  await step();
+  await step(undefined, { fetch: wrapFetch(testCoach({ ...options, notes: false })) });
+  expect(resultsIn(server.requests[1]).map(({ text }) => text)).toEqual(["ran", expect.stringContaining("ran as 5")]);
+});
+
+test("a stored note holds no key of a map, and no key that the model made up", async () => {
+  const sizes = { type: "object", additionalProperties: { type: "integer" } };
+  const tools = [{ name: "resize", inputSchema: { type: "object", properties: { sizes } } }];
+  const resize = (input) => ({ calls: [{ name: "resize", arguments: JSON.stringify(input) }] });
+  const { origin } = await scriptedServer([
+    resize({ sizes: { quince: "many" } }),
+    resize({ sizes: { quince: "3" } }),
+    resize({ quince: 3 }),
+  ]);
+  const store = memoryStore();
+  const write = vi.spyOn(store, "write");
+  const { step } = hostOf(APIS.chat, { origin, tools, fetch: wrapFetch(testCoach({ store })) });
+  await step();
+  await step();
+  expect(JSON.stringify(write.mock.calls)).toContain("repair_note");
+  expect(JSON.stringify(write.mock.calls)).not.toContain("quince");
 });
 
 test("a result goes by the name of its healed call", async () => {

@@ -44,6 +44,16 @@ test("prose that was held back arrives although the stream states no finish reas
   expect((await ask()).map((part) => part.delta ?? "").join("")).toBe(delta);
 });
 
+test.each(["tool-calls", "stop"])(
+  "blank arguments do not run under `abort` that a provider calls %j",
+  async (unified) => {
+    const aborted = finish(unified, { finishReason: { unified, raw: "abort" } });
+    const { ask } = modelSaying(Array(3).fill([call("a", { name: "list", arguments: "" }), aborted]));
+    const tools = [{ type: "function", name: "list", inputSchema: { type: "object", properties: { dir: {} } } }];
+    expect(callsIn(await ask({ tools }))).toEqual([]);
+  },
+);
+
 test("a parser's error that a stream throws is a lost turn", async () => {
   const { ask } = modelSaying([[new Error("error parsing tool call")], [call("a", GOOD), finish("tool-calls")]]);
   expect(callsIn(await ask())).toEqual(["read_files"]);

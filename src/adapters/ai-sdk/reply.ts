@@ -49,9 +49,11 @@ function readPart(content: Content, wasStopped: boolean): Part {
 
 function readFinish({ unified, raw }: Finish["finishReason"]): NeutralFinish {
   if (unified === "other") return finishOf(raw);
+  if (unified !== "stop" && unified !== "tool-calls") return unified === "length" ? unified : "stopped";
   // Providers say "tool-calls" whenever there are some, whatever their server said.
-  if (unified === "tool-calls") return finishOf(raw) === "length" ? "length" : "calls";
-  return unified === "stop" || unified === "length" ? unified : "stopped";
+  const own = finishOf(raw);
+  if (isStopped(own)) return own === "length" ? own : "unstated";
+  return unified === "stop" ? unified : "calls";
 }
 
 /** A provider throws its server's error, or streams it, in a wrapper or as it came. */

@@ -1,5 +1,5 @@
 import type { CoachInternals } from "../../conversation/internals.js";
-import { Exchange, type ExchangeOptions, type HostRequest } from "../../exchange/index.js";
+import { type Attempt, Exchange, type ExchangeOptions, type HostRequest } from "../../exchange/index.js";
 import { writeExact } from "../../repair/syntax/exact-json.js";
 import type { Route } from "../../wire/index.js";
 import { type Json, parseRecord } from "../../wire/json.js";
@@ -23,7 +23,7 @@ export interface Incoming {
   readonly signal: AbortSignal | undefined;
   send(body: string | Buffer, headers: Headers, signal: AbortSignal | undefined): Promise<Response>;
   /** Told when a request that toolcoach took part in is over. */
-  readonly onEnd?: ((request: HostRequest, exchange: Exchange<void>) => void) | undefined;
+  readonly onEnd?: ((attempts: readonly Attempt[]) => void) | undefined;
 }
 
 function isAsAsked({ messages: asked }: HostRequest, { messages, tools, previous }: Outgoing): boolean {
@@ -71,6 +71,6 @@ export async function relay(coach: CoachInternals, incoming: Incoming, options: 
       .run((outgoing, show) => transport.answer(() => send(written(outgoing), transport.signal), show))
       .catch((error) => transport.fail(error))
       .catch(reject)
-      .finally(() => incoming.onEnd?.(request, exchange));
+      .finally(() => incoming.onEnd?.(exchange.attempts));
   });
 }

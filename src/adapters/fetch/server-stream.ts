@@ -3,14 +3,21 @@ import type { Api, StreamReader } from "../../wire/api.js";
 import { DONE } from "../../wire/chat/stream.js";
 import { UpstreamError } from "../../wire/errors.js";
 import { readEvents, type ServerEvent } from "../../wire/events.js";
+import { errorIn, failureOf } from "../../wire/failure.js";
 import { type Json, parsePayload } from "../../wire/json.js";
+import type { Failure } from "../../wire/neutral.js";
 import type { ClientStream } from "./client-stream.js";
 
 /** How long a server may take to close a stream after its last event. Waiting lets the connection be used again. */
 const LINGER_MS = 1000;
 
 /** How a stream ended: whole, with an error that the server hid, or with this error event. */
-export type Ending = "over" | "swallowed" | { readonly event: ServerEvent; readonly payload: Json };
+type Ending = "over" | "swallowed" | { readonly event: ServerEvent; readonly payload: Json };
+
+export function failureAt(ending: Ending): Failure | undefined {
+  if (ending === "over") return undefined;
+  return ending === "swallowed" ? { parser: {} } : failureOf(errorIn(ending.payload));
+}
 
 async function* chunksOf(body: ReadableStreamDefaultReader<Uint8Array>): AsyncGenerator<Uint8Array> {
   let size = 0;

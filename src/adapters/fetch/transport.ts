@@ -3,13 +3,13 @@ import { writeExact } from "../../repair/syntax/exact-json.js";
 import type { Api, ShowProse } from "../../wire/api.js";
 import { errorOf, errorResponse, UpstreamError } from "../../wire/errors.js";
 import { errorIn, failureOf } from "../../wire/failure.js";
-import { type Json, parsePayload, record } from "../../wire/json.js";
+import { parsePayload } from "../../wire/json.js";
 import { withMarkers } from "../../wire/marker.js";
 import type { Delivery, Failure } from "../../wire/neutral.js";
 import { isCall, partsOf } from "../../wire/parts.js";
 import { readBody } from "./body.js";
 import { ClientStream } from "./client-stream.js";
-import { readStream } from "./server-stream.js";
+import { failureAt, readStream } from "./server-stream.js";
 
 const NO_REPLY = { replies: [], usage: { inputTokens: 0, outputTokens: 0 }, streamed: false };
 const CONTENT_TYPES = { sse: "text/event-stream", ndjson: "application/x-ndjson" };
@@ -128,23 +128,14 @@ export class Transport {
     const ending = await readStream(response, this.client.api, reader, stream, this.signal);
     const answer = reader.end();
     await stream.flush();
-    const relayError = ({ event, payload }: Exclude<typeof ending, string>) => {
-      const safe: Json = reader.withoutCalls?.(payload) ?? payload;
-      stream.out.send(safe, event.event);
-    };
     return {
       ...answer,
       streamed: true,
-      failure:
-        ending === "over"
-          ? undefined
-          : ending === "swallowed"
-            ? { parser: {} }
-            : failureOf(record(errorIn(ending.payload))),
+      failure: failureAt(ending),
       deliver: (deliveries, others) => {
         if (deliveries) reader.deliver(this.#marked(deliveries), fieldFor(others));
         else if (typeof ending === "string") this.fail(UpstreamError.endedEarly());
-        else relayError(ending);
+        else stream.out.send(reader.withoutCalls?.(ending.payload) ?? ending.payload, ending.event.event);
         stream.end();
       },
     };

@@ -67,7 +67,7 @@ export async function forward(
       throw error;
     });
   };
-  const onEnd: Incoming["onEnd"] = (_, { attempts }) => {
+  const onEnd: Incoming["onEnd"] = (attempts) => {
     trace.attempts = attempts;
   };
   return relay(coach, { route, url: targetAt(upstream, request), headers, body, signal, send, onEnd }, options);
