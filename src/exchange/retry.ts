@@ -39,8 +39,8 @@ function works({ context, now }: Conversation, way: Retry["way"]): boolean {
 /** A model that is forced to call must fill every field, so it is forced only when it has given them all. */
 function toolToForce({ request, context }: Conversation, [call, another]: readonly JudgedCall[]): string | undefined {
   const canForce = !request.cannotForce && !request.asksForThinking && context.textCalls.mode !== "protocol";
-  if (!canForce || request.toolChoice.mode === "none" || another || !call?.canHandOver || !call.judgement)
-    return undefined;
+  if (!canForce || request.toolChoice.mode === "none" || another) return undefined;
+  if (!call?.judgement || (call.native && !call.canHandOver)) return undefined;
   const { faults, tool } = call.judgement;
   const schema = request.tools.find(({ name }) => name === tool?.name)?.inputSchema;
   const hasInnerRequired = JSON.stringify({ ...schema, required: undefined }).includes('"required"');
@@ -76,7 +76,8 @@ export function retryAfter(conversation: Conversation, attempt: Attempt): Retry 
     return ranTools ? undefined : ifItWorks({ way: "resend" });
   }
   if (lost) return ifItWorks({ way: lost });
-  const forced = attempt.retry ? undefined : toolToForce(conversation, calls);
+  const isFirstBounce = attempt.retry === undefined || attempt.retry.way === "call-as-text";
+  const forced = isFirstBounce ? toolToForce(conversation, calls) : undefined;
   return (forced && ifItWorks({ way: "constrained", forced })) || { way: "bounce" };
 }
 

@@ -129,6 +129,13 @@ test("a call in text that could not run is told why when it is asked about", asy
   expect(historyOf(server.requests[1]).at(-1).content).toContain("`path` is required");
 });
 
+test("a call in text is constrained once the model has confirmed it", async () => {
+  const text = `<tool_call>\n{"name": "read_files", "arguments": ${MISTYPED.arguments}}\n</tool_call>`;
+  const server = await scriptedServer([{ text }, { text }, { calls: [GOOD] }]);
+  await chat(testCoach(), server).step();
+  expect(server.requests.map(({ body }) => body.tool_choice)).toEqual([undefined, undefined, "required"]);
+});
+
 test("a result that the model invents in answer to a bounce is no answer", async () => {
   const server = await scriptedServer([
     { calls: [HOPELESS] },
