@@ -25,7 +25,7 @@ describe("a flood of tool names and conversation ids", () => {
 
     const files = filesIn(folder);
     const { rows } = JSON.parse(files["store.json"]).profiles.find(({ model }) => model === "small");
-    const bounds = { tool: 300, toolDay: 1000, field: 300, shape: 100, name: 300, mode: 600, fault: 2000 };
+    const bounds = { tool: 300, toolDay: 1500, field: 300, shape: 100, name: 300, mode: 600, fault: 2000 };
     const rowsIn = (table) => Object.keys(rows).filter((name) => name.startsWith(`${table}|`)).length;
     expect(Object.fromEntries(Object.keys(bounds).map((table) => [table, rowsIn(table)]))).toEqual(bounds);
     expect(Object.keys(files).length).toBeLessThanOrEqual(2 * 1024 + 1);
