@@ -18,6 +18,12 @@ export function expectExamplesFor(tools, examples) {
     expect(shippedExampleFor(toolset, toolset.find(tool.name)), tool.name).toBeDefined();
     expect(example.request).not.toMatch(new RegExp(`\\b${tool.name}\\b`, "i"));
     const hasArguments = Object.keys(example.arguments).length > 0;
-    expect(distinctiveStrings(example, tool).length > 0, `a copy of ${tool.name} can be told`).toBe(hasArguments);
+    // A small model also copies one value alone.
+    const told = distinctiveStrings(example, tool);
+    JSON.stringify(example.arguments, (_, value) => {
+      if (typeof value === "string" && !told.includes(value)) expect(JSON.stringify(tool), tool.name).toContain(value);
+      return value;
+    });
+    expect(told.length > 0, `a copy of ${tool.name} can be told`).toBe(hasArguments);
   }
 }
