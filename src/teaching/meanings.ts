@@ -17,27 +17,30 @@ export interface Meaning {
   readonly meant: string;
 }
 
-function toolsThatTake(toolset: Toolset, args: Fields): string[] {
+function toolsThatDeclare(toolset: Toolset, args: Fields): string[] {
   const keys = Object.keys(args);
-  const takes = (tool: KnownTool | undefined) =>
-    tool && keys.every((key) => tool.strict.declares(key)) && tool.strict.accepts(args);
   if (keys.length === 0 || toolset.tools.length > MAX_TOOLS_TRIED) return [];
-  return toolset.tools.map(({ name }) => name).filter((name) => takes(toolset.find(name)));
+  const declares = (name: string) => keys.every((key) => toolset.find(name)?.strict.declares(key));
+  return toolset.tools.map(({ name }) => name).filter(declares);
 }
+
+const toolsThatTake = (toolset: Toolset, args: Fields) =>
+  toolsThatDeclare(toolset, args).filter((name) => toolset.find(name)?.strict.accepts(args));
 
 /** A word's start stands for it, so that `entity` is like `entities`. */
 const stemsOf = (name: string) => new Set(wordsOf(name).map((word) => word.slice(0, 5).replace(/s$/, "")));
 
-/** The one tool that takes the call's arguments, or else the one whose name shares most words with it, at least two. */
+/** The one tool that takes the call's arguments, or whose name shares most words with it (two or more), or that has its keys. */
 export function likelyTool(toolset: Toolset, name: string, sent: unknown): KnownTool | undefined {
-  const args = typeof sent === "string" ? parseNatively(sent) : sent;
-  const takers = isRecord(args) ? toolsThatTake(toolset, args) : [];
+  const parsed = typeof sent === "string" ? parseNatively(sent) : sent;
+  const args = isRecord(parsed) ? parsed : {};
   const stems = stemsOf(name);
   const shared = (other: string) => [...stemsOf(other)].filter((stem) => stems.has(stem)).length;
   const names = toolset.tools.map((tool) => tool.name);
   const most = names.reduce((best, other) => Math.max(best, shared(other)), 2);
   const namesakes = names.filter((other) => shared(other) === most);
-  const [only] = [takers, namesakes].find(({ length }) => length === 1) ?? [];
+  const candidates = [toolsThatTake(toolset, args), namesakes, toolsThatDeclare(toolset, args)];
+  const [only] = candidates.find(({ length }) => length === 1) ?? [];
   return only === undefined ? undefined : toolset.find(only);
 }
 

@@ -67,6 +67,7 @@ describe("a tool's lesson", () => {
 
   it.each([
     ["arguments that only it takes", { name: "forecast", arguments: { city: "Oslo" } }],
+    ["its keys, with wrong values", { name: "forecast", arguments: { city: { name: "Oslo" } } }],
     ["a name like its own", { name: "fetch_weather_reports", arguments: { town: "Oslo" } }],
   ])("is charged with a made-up name that has %s, whatever call comes next", async (_, madeUp) => {
     const offered = [...tools, { ...weather, name: "get_city_weather_report" }];
