@@ -54,7 +54,15 @@ afterAll(() => {
 
 async function evaluate(model, ...flags) {
   const url = `http://127.0.0.1:${server.address().port}/v1`;
-  const args = ["bench/live/main.ts", `--url=${url}`, `--model=${model}`, `--out=${folder}`, "--seeds=1", ...flags];
+  const args = [
+    "bench/live/main.ts",
+    `--url=${url}`,
+    `--model=${model}`,
+    `--out=${folder}`,
+    "--seeds=1",
+    "--learning-seeds=1",
+    ...flags,
+  ];
   return (await promisify(execFile)(process.execPath, ["--import=tsx", ...args, "--toolsets=filesystem"])).stdout;
 }
 

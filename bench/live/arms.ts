@@ -1,7 +1,6 @@
-import { cp, mkdtemp } from "node:fs/promises";
-import { join } from "node:path";
 import { openGateway } from "../../src/cli/shared/open-gateway.js";
 import type { CoachOptions } from "../../src/index.js";
+import { batchOf, memoryStore, type Store } from "../../store/index.js";
 
 /** One way from the agent to the relay. It lends its base URL for as long as `use` takes. */
 export interface Arm {
@@ -11,9 +10,10 @@ export interface Arm {
 
 export interface GatewaySetup {
   readonly upstream: string;
-  /** The store that the learning jobs fill. */
-  readonly store: string;
-  readonly scratch: string;
+  /** What has been learnt so far. */
+  readonly store: Store;
+  /** Whether the runs add to it. */
+  readonly learns: boolean;
 }
 
 const OPTIONS = {
@@ -34,18 +34,19 @@ async function withGateway<T>(upstream: string, options: CoachOptions, use: (url
 
 export const urlArm = (name: string, url: string): Arm => ({ name, serve: (use) => use(url) });
 
-/** Each run gets a gateway and a copy of the store to itself, so nothing is learnt from the jobs that are measured. */
-export const gatewayArm = (name: keyof typeof OPTIONS, setup: GatewaySetup): Arm => ({
-  name,
-  async serve(use) {
-    const store = join(await mkdtemp(join(setup.scratch, "gateway-")), "store");
-    await cp(setup.store, store, { recursive: true });
-    return withGateway(setup.upstream, { ...OPTIONS[name], store }, use);
-  },
-});
-
-/** Counts faults and teaches nothing, so that the lessons do not depend on the order in which jobs end. */
-export const learningArm = ({ upstream, store }: GatewaySetup): Arm => ({
-  name: "learning",
-  serve: (use) => withGateway(upstream, { ...OPTIONS.repair, store }, use),
-});
+/** Each run gets its own gateway and a copy of the store as it stands now, so its lessons do not depend on other runs. */
+export async function gatewayArm(name: keyof typeof OPTIONS, { upstream, store, learns }: GatewaySetup): Promise<Arm> {
+  const profiles = await store.list();
+  return {
+    name: learns ? "learning" : name,
+    async serve(use) {
+      const copy = memoryStore();
+      await copy.write(batchOf(Date.now(), profiles));
+      const write: Store["write"] = async (batch) => {
+        await copy.write(batch);
+        if (learns) await store.write(batch);
+      };
+      return withGateway(upstream, { ...OPTIONS[name], store: { ...copy, write } }, use);
+    },
+  };
+}

@@ -57,5 +57,8 @@ export function difference(arm: readonly Part[], baseline: readonly Part[]): Est
 
 /** One arm's ratio over another's, paired in the same way. */
 export function quotient(arm: readonly Part[], baseline: readonly Part[]): Estimate {
-  return bootstrap(arm.length, (indexes) => ratioAt(arm, indexes) / ratioAt(baseline, indexes));
+  return bootstrap(arm.length, (indexes) => {
+    const divisor = ratioAt(baseline, indexes);
+    return Number.isFinite(divisor) ? ratioAt(arm, indexes) / divisor : Number.NaN;
+  });
 }

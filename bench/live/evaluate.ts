@@ -10,7 +10,8 @@ import { openWorkspace } from "./workspace.js";
 export interface Setup {
   readonly relay: Relay;
   readonly sampling: Omit<Sampling, "seed">;
-  readonly seeds: number;
+  /** Each job runs once in each round, with a seed of that round's. */
+  readonly rounds: readonly number[];
   readonly parallel: number;
   readonly scratch: string;
 }
@@ -27,7 +28,7 @@ export interface Run {
 /** Runs all of a toolset's jobs in one arm. They share a prefix, which the server can keep cached. */
 export async function runJobs(toolset: Toolset, arm: Arm, setup: Setup, onRun: (run: Run) => void): Promise<void> {
   const plan = toolset.jobs.flatMap((job) =>
-    Array.from({ length: setup.seeds }, (_, round) => ({ job, seed: numberFor(`${round} ${job.prompt}`) })),
+    setup.rounds.map((round) => ({ job, seed: numberFor(`${round} ${job.prompt}`) })),
   );
   const queue = plan.values();
   async function worker() {

@@ -13,6 +13,7 @@ export interface Flags {
   readonly toolsets: readonly string[];
   readonly tune?: boolean;
   readonly seeds: number;
+  readonly learningSeeds: number;
   readonly temperature: number;
   readonly maxTokens: number;
   readonly parallel: number;
@@ -50,6 +51,7 @@ export function readFlags(): Flags {
     .addOption(someOf("--toolsets <names...>", "the toolsets whose jobs run", toolsets))
     .option("--tune", "measure on the learning jobs, and leave the others unseen")
     .option("--seeds <count>", "runs of each job in each arm", numberFrom(1), 3)
+    .option("--learning-seeds <count>", "runs of each learning job in each of two passes", numberFrom(1), 10)
     .option("--temperature <number>", "for sampling", numberFrom(0, /^\d+(\.\d+)?$/), 0.7)
     .option("--max-tokens <count>", "the longest reply", numberFrom(1), 256)
     .option("--parallel <count>", "jobs at a time", numberFrom(1), 1)

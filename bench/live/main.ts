@@ -1,7 +1,8 @@
 import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Arm, gatewayArm, learningArm, urlArm } from "./arms.js";
+import { fileStore } from "../../store/file/index.js";
+import { gatewayArm, urlArm } from "./arms.js";
 import { chatClient } from "./chat.js";
 import { type Run, runJobs } from "./evaluate.js";
 import { type Flags, readFlags } from "./flags.js";
@@ -17,23 +18,21 @@ function modelFrom({ url, mode, out }: Flags) {
   return mode === "tags" ? withTaggedCalls(model) : model;
 }
 
+const range = (start: number, length: number) => Array.from({ length }, (_, index) => start + index);
+
 async function evaluate(flags: Flags): Promise<string> {
-  const { model, temperature, seeds, out } = flags;
+  const { model, temperature, seeds, learningSeeds, out } = flags;
   const scratch = mkdtempSync(join(tmpdir(), "toolcoach-live-"));
   process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
-  const store = join(out, "learnt-store");
-  rmSync(store, { recursive: true, force: true });
-  mkdirSync(store, { recursive: true });
+  const storeFolder = join(out, "learnt-store");
+  rmSync(storeFolder, { recursive: true, force: true });
+  mkdirSync(storeFolder, { recursive: true });
   writeFileSync(join(out, "runs.jsonl"), "");
 
   const relay = await startRelay(modelFrom(flags), flags.relayPort);
   const sampling = { model, temperature, max_tokens: flags.maxTokens };
-  const setup = { relay, sampling, seeds, parallel: flags.parallel, scratch };
-  const gateway = { upstream: relay.url, store, scratch };
-  const arms = [
-    ...flags.arms.map((name) => (name === "direct" ? urlArm(name, relay.url) : gatewayArm(name, gateway))),
-    ...(flags.proxy ?? []).map(([name, url]) => urlArm(name, url)),
-  ];
+  const setup = { relay, sampling, rounds: range(0, seeds), parallel: flags.parallel, scratch };
+  const gateway = { upstream: relay.url, store: fileStore(storeFolder), learns: false };
 
   const runs: Run[] = [];
   function keep(run: Run) {
@@ -51,12 +50,19 @@ async function evaluate(flags: Flags): Promise<string> {
       ...toolset,
       jobs: toolset.jobs.filter(({ kind }) => (kind === "learning") === learning),
     }));
-  const learn = (arm: Arm) =>
-    arm.serve(async (url) => {
-      for (const toolset of toolsetsWith(true)) await runJobs(toolset, urlArm(arm.name, url), setup, keep);
-    });
 
-  if (flags.arms.some((name) => name !== "direct")) await learn(learningArm(gateway));
+  // The second pass meets the faults that show only once the first lessons are in place.
+  const passes = flags.arms.some((name) => name !== "direct") ? (["repair", "lessons"] as const) : [];
+  for (const [pass, name] of passes.entries()) {
+    const arm = await gatewayArm(name, { ...gateway, learns: true });
+    const rounds = range(pass * learningSeeds, learningSeeds);
+    for (const toolset of toolsetsWith(true)) await runJobs(toolset, arm, { ...setup, rounds }, keep);
+  }
+
+  const arms = await Promise.all([
+    ...flags.arms.map((name) => (name === "direct" ? urlArm(name, relay.url) : gatewayArm(name, gateway))),
+    ...(flags.proxy ?? []).map(([name, url]) => urlArm(name, url)),
+  ]);
   const title = `${model}, ${flags.mode} mode, temperature ${temperature}, ${seeds} seeds a job.`;
   const names = arms.map(({ name }) => name);
   for (const toolset of toolsetsWith(flags.tune === true)) {
