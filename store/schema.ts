@@ -42,6 +42,8 @@ const RuleRecord = Type.Object({
   looks: Count,
   /** The arms when `helps` was last confirmed. The next check looks only at what has come since. */
   confirmed: Type.Optional(Type.Object({ shown: ArmCounts, withheld: ArmCounts })),
+  /** The tool's calls have surely had faults often enough for an example. */
+  earnedExample: Type.Optional(Type.Boolean()),
   /** The tool's calls have surely failed often enough for example turns. */
   earnedTurns: Type.Optional(Type.Boolean()),
   history: Type.Array(LifeEvent),

@@ -96,7 +96,7 @@ export function toolLesson(
   rule: RuleRecord,
 ): Lesson {
   const form = FORMS[rule.wording];
-  const example = form === "sentence" ? undefined : shippedExampleFor(toolset, tool);
+  const example = rule.earnedExample && form !== "sentence" ? shippedExampleFor(toolset, tool) : undefined;
   if (example) return exampleLesson(toolset, tool, example, form === "turns" && rule.earnedTurns === true);
   const faults = recurringFaults(profile, tool.name, now);
   return sentenceLesson(tool.name, sentencesOn(tool, faults), sentencesOn(tool, faults, isIdentifier));

@@ -8,8 +8,8 @@ import { wilson } from "./wilson.js";
 
 /** A fault that is not surely this common is noise, and not worth a line in every prompt. */
 const LEAST_RATE = 0.005;
-/** Example turns steer a model hard, so they are for a tool whose calls surely fail more often than this. */
-const LEAST_RATE_FOR_TURNS = 0.05;
+/** An example draws a model to its tool, which costs more jobs than it saves unless faults are surely this common. */
+const LEAST_RATE_FOR_EXAMPLE = 0.05;
 const MAX_DOUBLINGS = 5;
 const MAX_HISTORY = 24;
 /** A store never deletes a record, and tools' names have no bound of their own. */
@@ -54,11 +54,13 @@ function graduate(profile: Profile, subject: string, rule: RuleRecord | undefine
   return enter(graduand, "waiting", "graduated", at);
 }
 
-/** Kept once it is earned, since turns that work hide the failures that earned them. */
-function earnTurns(profile: Profile, subject: string, rule: RuleRecord, policy: Policy, now: number): RuleRecord {
+/** Any fault counts towards an example, and only a failure towards turns. Both are kept, since they hide what earned them. */
+function earnForms(profile: Profile, subject: string, rule: RuleRecord, policy: Policy, now: number): RuleRecord {
   if (rule.earnedTurns || toolOf(subject) === undefined) return rule;
-  const { refused, chances } = recentCounts(profile, subject, now);
-  return recurs(refused, chances, LEAST_RATE_FOR_TURNS, policy) ? { ...rule, earnedTurns: true } : rule;
+  const { fired, refused, chances } = recentCounts(profile, subject, now);
+  const isCommon = (count: number) => recurs(count, chances, LEAST_RATE_FOR_EXAMPLE, policy);
+  if (isCommon(refused)) return { ...rule, earnedExample: true, earnedTurns: true };
+  return !rule.earnedExample && isCommon(fired) ? { ...rule, earnedExample: true } : rule;
 }
 
 /** The wording or form to try after a failed trial. Harm ends a lesson, unless it came from turns, which steer hardest. */
@@ -100,5 +102,5 @@ export function ruleNow(profile: Profile, subject: string, catalogue: LessonCata
   if (!rule || !isLive(rule)) return rule;
   const due = retiresAt(profile, subject, rule, policy, now);
   if (due <= now) return enter(rule, "retired", "retired", due);
-  return wordings > 0 ? judge(profile, subject, earnTurns(profile, subject, rule, policy, now), wordings, now) : rule;
+  return wordings > 0 ? judge(profile, subject, earnForms(profile, subject, rule, policy, now), wordings, now) : rule;
 }

@@ -167,14 +167,21 @@ describe("a shipped example", () => {
     expect(system).toContain("Always include `edits[].oldText`");
   });
 
-  it("stays text while the tool's calls do not surely fail more than 5% of the time", async () => {
+  it("waits behind a sentence until the tool's calls surely fail more than 5% of the time, and then stays", async () => {
     const world = setUp();
     const chat = await world.open({ tools: [editFile] });
     send(chat, goodEdit, 60);
     send(chat, badEdit, 4);
     const { system, examples } = (await world.open({ tools: [editFile] })).prompt(BASE);
     expect(examples).toEqual([]);
-    expect(system).toContain("call `edit_file` with");
+    expect(system).toContain("Always include `edits[].oldText`");
+    expect(system).not.toContain("Example");
+
+    const shown = async () => (await world.open({ tools: [editFile] })).prompt(BASE).examples;
+    send(chat, badEdit, 6);
+    expect(await shown()).toHaveLength(1);
+    send(chat, goodEdit, 600);
+    expect(await shown()).toHaveLength(1);
   });
 
   it.each([

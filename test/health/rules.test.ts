@@ -97,14 +97,15 @@ describe("toolcoach rules export", () => {
   const offered = [...tools, { name: "write_file", inputSchema: object({ path: text, content: text }) }];
 
   it.each([
-    ["as turns", 0, 1],
-    ["as text", 100, 0],
-  ])("gives an empty store the same prompt, for any tools, with an example %s", async (_, successes, turns) => {
+    ["an example as turns", 0, {}, 1],
+    ["an example as text", 0, { content: "b", append: true }, 0],
+    ["a sentence", 100, {}, 0],
+  ])("gives an empty store the same prompt, for any tools, with %s", async (_, successes, faulty, turns) => {
     const shop = workshop();
-    const write = (content) => ({ name: "write_file", arguments: { path: "a", content } });
+    const write = (rest) => ({ name: "write_file", arguments: { path: "a", ...rest } });
     const calls = [
-      ...times(successes, write("b")),
-      ...[write(), quotedNumber, missingPath, quotedBoolean].flatMap((call) => times(3, call)),
+      ...times(successes, write({ content: "b" })),
+      ...[write(faulty), quotedNumber, missingPath, quotedBoolean].flatMap((call) => times(3, call)),
     ];
     await shop.record("m", calls, { tools: offered });
     const fresh = setUp(JSON.parse((await shop.run("rules", "export")).stdout));
