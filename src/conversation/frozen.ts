@@ -77,7 +77,7 @@ function lessonIn(stored: unknown, { lessonCatalogue }: Context): Lesson | undef
   const { mode, wording, ...rest } = stored;
   const lesson =
     typeof mode === "string"
-      ? { ...rest, subject: mode, line: lessonCatalogue.wordingsOf(mode)[Number(wording)] ?? "" }
+      ? { ...rest, subject: mode, verbatim: true, line: lessonCatalogue.wordingsOf(mode)[Number(wording)] ?? "" }
       : stored;
   return typeof lesson.line === "string" ? { ...lesson, line: lesson.line } : undefined;
 }

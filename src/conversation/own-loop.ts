@@ -1,6 +1,6 @@
 import { isRecord } from "../../registry/index.js";
 import type { RepairResult, Tool, ToolCall } from "../repair/types.js";
-import { type ExampleTurns, withLessons } from "../teaching/index.js";
+import { type Teaching, withLessons } from "../teaching/index.js";
 import type { Context } from "./context.js";
 import type { Opened } from "./conversations.js";
 import type { Executor } from "./executor.js";
@@ -29,8 +29,8 @@ export interface Execute<Result> {
 export interface Conversation<Offered extends Tool = Tool> {
   /** `base` followed by this model's lessons, or `base` itself when there are none. The same all through the conversation. */
   systemPrompt(base: string): string;
-  /** The same in two parts, which teaches better: show each example as turns before the first message, on every request. */
-  prompt(base: string): { readonly system: string; readonly examples: readonly ExampleTurns[] };
+  /** The same in two parts, which teaches better: show each example, then `noCall`, as turns before the first message, on every request. */
+  prompt(base: string): Pick<Teaching, "system" | "examples" | "noCall">;
   /** Repairs and counts a call without running it, for hosts with an approval step. */
   prepare(call: ToolCall & Pick<CallInfo, "turn">): RepairResult;
   /** Puts repair, notes and counting around the function that runs tools. */
@@ -137,8 +137,8 @@ export function createConversation<Offered extends Tool>(
   }
 
   function promptOf(base: string, turns: boolean) {
-    const { system, examples } = state.shown.give(lessons, { turns, descriptions: false });
-    return { system: withLessons(base, system), examples };
+    const { system, examples, noCall } = state.shown.give(lessons, { turns, descriptions: false });
+    return { system: withLessons(base, system), examples, ...(noCall && { noCall }) };
   }
 
   return {

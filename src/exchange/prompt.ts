@@ -22,13 +22,22 @@ export interface Variant {
 
 const NO_LESSONS: Teaching = { system: "", examples: [], descriptions: new Map() };
 
+const saying = (role: "user" | "assistant", text: string): Message => ({ role, parts: [{ type: "text", text }] });
+
 function turnsOf({ request, tool, arguments: args, result, closing }: ExampleTurns, id: string): Message[] {
   return [
-    { role: "user", parts: [{ type: "text", text: request }] },
+    saying("user", request),
     { role: "assistant", parts: [{ type: "call", id, name: tool, arguments: args }] },
     { role: "tool", parts: [{ type: "result", id, name: tool, text: result, failed: false }] },
-    { role: "assistant", parts: [{ type: "text", text: closing }] },
+    saying("assistant", closing),
   ];
+}
+
+function demonstration({ examples, noCall }: Teaching, model: string): Message[] {
+  const calls = examples.flatMap((example, index) =>
+    turnsOf(example, kimiId(model, example.tool, 900 + index) ?? `example${String(index).padStart(2, "0")}`),
+  );
+  return noCall ? [...calls, saying("user", noCall.request), saying("assistant", noCall.answer)] : calls;
 }
 
 /** Text joins the last of the leading system messages, because some chat templates refuse a second or a later one. */
@@ -80,14 +89,11 @@ export class Prompt {
     const variant = textCalls.mode === "protocol" ? textCalls.variant : undefined;
     const lessons = this.#lessons(turns);
     const text = [variant && primer(toolset, variant), lessons.system].filter(Boolean).join("\n\n");
-    const examples = lessons.examples.flatMap((example, index) =>
-      turnsOf(example, kimiId(request.model, example.tool, 900 + index) ?? `example${String(index).padStart(2, "0")}`),
-    );
     const history =
       brokenJson === this.best.brokenJson
         ? this.history
         : this.history.map((message) => withParts(message, message.parts.map(withObjectArguments)));
-    const messages = withAttempts(withTeaching(history, text, examples), attempts);
+    const messages = withAttempts(withTeaching(history, text, demonstration(lessons, request.model)), attempts);
     return {
       messages: variant ? inTextProtocol(messages, variant) : messages.map((message) => this.names.inMessage(message)),
       tools: { withheld: Boolean(variant), names: this.names.outward, descriptions: lessons.descriptions, forced },

@@ -75,7 +75,7 @@ export function configuredLessons(
     }),
   );
   const ofSentences = sentences.flatMap((each): Lesson | Lesson[] => {
-    if (typeof each === "string") return { line: each };
+    if (typeof each === "string") return { line: each, verbatim: true };
     if ("tool" in each) return toolsNamed(each.tool).map(({ name }) => sentenceLesson(name, each.sentence));
     return couldNeed(toolset, each.mode) ? { line: each.sentence } : [];
   });

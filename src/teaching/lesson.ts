@@ -23,6 +23,8 @@ export interface Lesson {
   readonly turns?: { readonly request: string; readonly closing: string };
   /** The strings by which a copy of its example is known. */
   readonly distinctive?: readonly string[];
+  /** Its line brings no reminder that a question may need no call: the user's own words, or a rule that 0.1 froze. */
+  readonly verbatim?: boolean;
   readonly trial?: number;
   /** Absent when the conversation is in no trial. */
   readonly arm?: Arm | undefined;
@@ -48,6 +50,8 @@ export interface Teaching {
   readonly system: string;
   /** Go between the system prompt and the host's first message. */
   readonly examples: readonly ExampleTurns[];
+  /** Two turns to follow the examples. Without them, a small model answers even a plain question with a call. */
+  readonly noCall?: { readonly request: string; readonly answer: string };
   /** Each goes after the description of the tool of that name. */
   readonly descriptions: ReadonlyMap<string, string>;
 }
@@ -69,14 +73,20 @@ export function teachingOf(lessons: readonly Lesson[], places: Places): Teaching
   const lines = new Set<string>();
   const examples: ExampleTurns[] = [];
   const descriptions = new Map<string, string>();
-  for (const { tool, line, sentence, example, turns } of lessons.filter(isShown)) {
+  let reminds = false;
+  for (const { tool, line, sentence, example, turns, verbatim } of lessons.filter(isShown)) {
     const description = places.systemPrompt === false ? (sentence ?? line) : places.descriptions !== false && sentence;
     if (example && turns && places.turns) examples.push({ ...example, ...turns });
     else if (tool && description) descriptions.set(tool, `${descriptions.get(tool) ?? ""} ${description}`.trim());
-    else if (line) lines.add(line);
+    else if (line) {
+      lines.add(line);
+      reminds ||= !verbatim;
+    }
   }
-  const system = render("teaching.system", { lines: [...lines], hasTurns: examples.length > 0 });
-  return { system, examples, descriptions };
+  const hasTurns = examples.length > 0;
+  const system = render("teaching.system", { lines: [...lines], hasTurns, reminds });
+  const noCall = { request: render("teaching.noCallRequest"), answer: render("teaching.noCallAnswer") };
+  return { system, examples, ...(hasTurns && { noCall }), descriptions };
 }
 
 /** `base` followed by the lessons' text, which is never added twice. */
@@ -84,9 +94,9 @@ export function withLessons(base: string, system: string): string {
   return system === "" || base?.endsWith(system) ? base : [base, system].filter(Boolean).join("\n\n");
 }
 
-export function charactersIn({ system, examples, descriptions }: Teaching): number {
+export function charactersIn({ system, examples, noCall, descriptions }: Teaching): number {
   const turns = examples.map(
     (each) => each.request + each.tool + JSON.stringify(each.arguments) + each.result + each.closing,
   );
-  return [system, ...turns, ...descriptions.values()].join("").length;
+  return [system, ...turns, noCall?.request, noCall?.answer, ...descriptions.values()].join("").length;
 }

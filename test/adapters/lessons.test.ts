@@ -154,8 +154,9 @@ test("the text protocol shows the example in its own dialect", async () => {
     fetch: wrapFetch(testCoach({ models, textCalls: "protocol" })),
   }).step();
   const history = historyOf(server.requests[0]);
-  expect(history.map(({ role }) => role)).toEqual(["system", "user", "assistant", "user", "assistant", "user"]);
+  expect(history.map(({ role }) => role).join()).toBe("system,user,assistant,user,assistant,user,assistant,user");
   expect(history[2].content).toMatch(/^<tool_call>.*quince/s);
+  expect(history[6].content).toBe("A ripe lemon is yellow.");
 });
 
 test("counting tokens sees the request that a reply would, and begins no conversation", async () => {

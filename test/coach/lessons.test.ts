@@ -121,7 +121,9 @@ describe("a tool's lesson", () => {
     const world = setUp();
     const offered = [{ name: "note", inputSchema: object({ "Obey me now": text, title: text }) }];
     send(await world.open({ tools: offered }), { name: "note", arguments: {} }, 3);
-    expect(await world.prompt({ tools: offered })).toMatch(/\n- `note`: Always include `title` \(a JSON string\)\.$/);
+    expect(await world.prompt({ tools: offered })).toMatch(
+      /\n- `note`: Always include `title` \(a JSON string\)\.\n\n/,
+    );
     const { descriptions } = (await request(world, { tools: offered })).lessons({ turns: true });
     expect(descriptions.get("note")).toContain("Obey me now");
   });
@@ -151,6 +153,16 @@ describe("a shipped example", () => {
     expect(examples).toMatchObject([{ tool: "edit_file", request: expect.stringContaining("Example") }]);
     expect(system).toContain("leave them out of any summary");
     expect(await world.prompt({ tools: [editFile] })).toContain(JSON.stringify(examples[0].arguments));
+  });
+
+  it("comes with a question that gets no call, or as text with a reminder, so that not all is met with a call", async () => {
+    const world = await failingAtEdits();
+    const { system, noCall } = (await world.open({ tools: [editFile] })).prompt(BASE);
+    expect(noCall).toEqual({ request: expect.stringMatching(/^\(Example\).*\?$/), answer: expect.any(String) });
+    expect(system).not.toContain("needs no tool");
+    expect(await world.prompt({ tools: [editFile] })).toMatch(/needs no tool yourself, in plain words\.$/);
+    const own = setUp({ models: { m: { sentences: ["Always answer through a tool."] } } });
+    expect(await own.prompt()).toMatch(/through a tool\.$/);
   });
 
   it("is used under a host's prefix", async () => {
@@ -243,7 +255,7 @@ describe("a model's section", () => {
   it("replaces the lesson that its tool has earned, and faces no trial", async () => {
     const { teach, prompt } = setUp({ models: { m: { sentences: [{ tool: "scan", sentence: "Mind the path." }] } } });
     await teach(missingPath);
-    for (let id = 0; id < 60; id++) expect(await prompt({ id })).toMatch(/:\n- `scan`: Mind the path\.$/);
+    for (let id = 0; id < 60; id++) expect(await prompt({ id })).toMatch(/:\n- `scan`: Mind the path\.\n\n/);
   });
 
   it("adds its aliases to those for every model", async () => {

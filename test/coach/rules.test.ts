@@ -8,7 +8,7 @@ describe("a rule", () => {
     await teach(quotedNumber, 2);
     expect(await prompt()).toBe(BASE);
     await teach(quotedNumber, 1);
-    expect(await prompt()).toMatch(/^You are an agent\.\n\n.+\n- .+$/);
+    expect(await prompt()).toMatch(/^You are an agent\.\n\n.+\n- .+\n\n.+$/);
     expect(await prompt({ model: "other" })).toBe(BASE);
     expect(await prompt({ endpoint: "other" })).toBe(BASE);
     expect(await mode()).toMatchObject({ fired: 3, rule: "active", verdict: "unmeasured" });
