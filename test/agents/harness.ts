@@ -107,7 +107,9 @@ function start([command, ...args], cwd, env) {
     env: { PATH: INSTALLED + delimiter + process.env.PATH, PWD: cwd, ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
-  onTestFinished(() => void child.kill());
+  // It writes its store as it ends, in a folder that is removed next.
+  const exited = once(child, "exit");
+  onTestFinished(() => child.kill() && exited);
   return child;
 }
 

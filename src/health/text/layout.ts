@@ -18,7 +18,7 @@ export const paint = ({ colour }: Terminal, style: Style, text: string): string 
 const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/gu;
 const GAP = "  ";
 /** A column of names is not squeezed below this, even if the line then wraps. */
-const LEAST_COLUMN = 20;
+const LEAST_COLUMN = 16;
 const LONGEST_PARAGRAPH = 4000;
 
 const widthOf = (text: string) => text.replace(WIDE, "ww").replace(/\p{M}/gu, "").length;
