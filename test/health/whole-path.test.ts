@@ -47,7 +47,8 @@ it("takes a user from made-up names, through health's fix, to an export", async 
   expect(report).toMatch(/keeps making up .*the key whence for scan/);
 
   const pasted = saved(/^ *\{ "models".*^ *\} \} \}$/ms.exec(report)[0]);
-  expect(await work(shop.store, 8, pasted)).toEqual(Array(16).fill(["scan", { path: "a.txt" }]));
+  // At most 20 conversations in all: after those, the lesson's trial withholds it at random.
+  expect(await work(shop.store, 7, pasted)).toEqual(Array(14).fill(["scan", { path: "a.txt" }]));
   expect((await shop.run("health")).stdout).not.toMatch(/keeps making up|of calls bounce|keep failing/);
   const taught = lastPrompt();
   expect(taught.tools[0].function.description).toContain("Always include `path`");
