@@ -16,7 +16,7 @@ const REPEATED_HARM_CONFIDENCE = 0.5;
 /** Even arms decide soonest, and put fewer conversations at risk. */
 const HOLDOUT_AFTER_HARM = 0.5;
 /** What is left of the holdout once a lesson has proved itself: enough to see that the fault is still there. */
-const PROVEN_HOLDOUT = 0.25;
+const PROVEN_HOLDOUT = 1 / 3;
 /** A proven lesson must show its effect again on each further set of this many conversations. */
 const RECHECK_CONVERSATIONS = 400;
 const ONE_SIDED_95 = 1.645;
