@@ -12,7 +12,10 @@ export const isNoteDue = (firing: number, noteEvery: number): boolean => firing 
 
 export const noteLine = (text: string): string => render("teaching.note", { text });
 
-/** On the undeclared keys of a call that ran, and the faults of the attempts before it. It repeats no word of the model's. */
+/**
+ * On the undeclared keys of a call that ran, and the faults of the attempts before it. It repeats no word of the model's,
+ * and does not say that an attempt failed: a model that read so made the call a second time.
+ */
 export function toolNote(tool: KnownTool, own: readonly CostlyFault[], earlier: readonly CostlyFault[]): string {
   const facts = { tool: escapeMarkup(tool.name), sentence: sentencesOn(tool, [...own, ...earlier]) };
   return render(own.length > 0 ? "teaching.undeclaredKeyNote" : "teaching.retryNote", facts);

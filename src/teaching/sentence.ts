@@ -10,7 +10,7 @@ import { type CostlyFault, isLostTurn, isTeachable } from "./faults.js";
 const MAX_SENTENCES = 3;
 const MAX_LISTED = 16;
 const MAX_DEPTH = 2;
-const BOUNDS = ["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"];
+const BOUNDS = ["minimum", "maximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems"];
 
 /** Which of a tool server's words may be repeated. */
 type Admits = (word: string) => boolean;

@@ -142,7 +142,7 @@ describe("a tool's note", () => {
   it("tells of an attempt that no history will show", async () => {
     const context = await request(setUp());
     count(context, missingPath);
-    expect(count(context, valid, { retried: true }).notes).toContain("Always include `path`");
+    expect(count(context, valid, { retried: true }).notes).toMatch(/do not repeat it\..*Always include `path`/);
   });
 });
 
