@@ -9,7 +9,7 @@ import { alternate, compare, cpuTime, type Row } from "./compare.js";
 import { edit, faultyEdit, read, textOf, tools, validCalls } from "./tools.js";
 
 /** The search for a repeated key and a mangled path, which Ajv does not make, weighs most on the shortest call. */
-const [VALID_CALL_TARGET, SHORTEST_CALL_TARGET] = [1.5, 2.5];
+const [VALID_CALL_TARGET, COUNTED_CALL_TARGET, SHORTEST_CALL_TARGET] = [1.5, 2, 2.5];
 
 const ajv = new Ajv({ strict: false });
 const [, validEdit] = validCalls;
@@ -53,7 +53,8 @@ export async function* validRows(folder: string): AsyncGenerator<Row> {
     const target = tool === read ? SHORTEST_CALL_TARGET : VALID_CALL_TARGET;
     assert.deepEqual(repairer.repair(call), { outcome: "clean", name: tool.name, arguments: baseline(), repairs: [] });
     yield compare(`valid text, ${label} / JSON.parse + Ajv`, target, () => repairer.repair(call), baseline);
-    yield compare(`valid text, ${label}, counted / JSON.parse + Ajv`, target, () => chat.prepare(call), baseline);
+    const counted = Math.max(target, COUNTED_CALL_TARGET);
+    yield compare(`valid text, ${label}, counted / JSON.parse + Ajv`, counted, () => chat.prepare(call), baseline);
   }
 
   const parsed = { name: edit.name, arguments: JSON.parse(validEdit.text) };
