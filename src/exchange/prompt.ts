@@ -2,7 +2,7 @@ import type { ExampleTurns, Teaching } from "../conversation/internals.js";
 import { charactersIn, withLessons } from "../teaching/index.js";
 import { primer } from "../text/index.js";
 import type { Message, Outgoing } from "../wire/neutral.js";
-import { textOf, withParts, withText } from "../wire/parts.js";
+import { textMessage, textOf, withParts, withText } from "../wire/parts.js";
 import type { Conversation } from "./conversation.js";
 import { annotated, countOutcomes, pastCallsIn, withObjectArguments } from "./history.js";
 import { kimiId } from "./ids.js";
@@ -22,14 +22,12 @@ export interface Variant {
 
 const NO_LESSONS: Teaching = { system: "", examples: [], descriptions: new Map() };
 
-const saying = (role: "user" | "assistant", text: string): Message => ({ role, parts: [{ type: "text", text }] });
-
 function turnsOf({ request, tool, arguments: args, result, closing }: ExampleTurns, id: string): Message[] {
   return [
-    saying("user", request),
+    textMessage("user", request),
     { role: "assistant", parts: [{ type: "call", id, name: tool, arguments: args }] },
     { role: "tool", parts: [{ type: "result", id, name: tool, text: result, failed: false }] },
-    saying("assistant", closing),
+    textMessage("assistant", closing),
   ];
 }
 
@@ -37,7 +35,7 @@ function demonstration({ examples, noCall }: Teaching, model: string): Message[]
   const calls = examples.flatMap((example, index) =>
     turnsOf(example, kimiId(model, example.tool, 900 + index) ?? `example${String(index).padStart(2, "0")}`),
   );
-  return noCall ? [...calls, saying("user", noCall.request), saying("assistant", noCall.answer)] : calls;
+  return noCall ? [...calls, textMessage("user", noCall.request), textMessage("assistant", noCall.answer)] : calls;
 }
 
 /** Text joins the last of the leading system messages, because some chat templates refuse a second or a later one. */

@@ -3,7 +3,7 @@ import { dayOf, rowsOf } from "../../store/index.js";
 import type { LostTurn } from "../conversation/internals.js";
 import type { Fault } from "../repair/types.js";
 import type { Message, ResultPart } from "../wire/neutral.js";
-import { isCall, isServerOutput, isSigned, rawArguments, textOf } from "../wire/parts.js";
+import { isCall, isServerOutput, isSigned, rawArguments, textMessage, textOf } from "../wire/parts.js";
 import { type Attempt, callsOf, lostTurnIn } from "./attempt.js";
 import type { Conversation } from "./conversation.js";
 import { withoutEnvelope } from "./deliver.js";
@@ -94,10 +94,7 @@ export function turnsAfter(judged: JudgedReply, { way }: Retry): Message[] {
   if (way !== "bounce" && way !== "constrained") {
     // Many chat templates refuse an empty turn, and a user's message straight after a result.
     const said = textOf(reply.parts).trim() || render("adapter.nothingSaid");
-    return [
-      { role: "assistant", parts: [{ type: "text", text: said }] },
-      { role: "user", parts: [{ type: "text", text: render(`adapter.${way}`, { bounce }) }] },
-    ];
+    return [textMessage("assistant", said), textMessage("user", render(`adapter.${way}`, { bounce }))];
   }
   const said = withoutEnvelope(judged).filter((part) => !isCall(part));
   const made = calls.map(({ part }) =>

@@ -1,7 +1,7 @@
 import { render } from "../../prompts/index.js";
 import { writeResult } from "../text/index.js";
 import type { Message, ResultPart } from "../wire/neutral.js";
-import { isResult, resultText, withParts } from "../wire/parts.js";
+import { isResult, resultText, textMessage, withParts } from "../wire/parts.js";
 import type { StoredReply } from "./records.js";
 
 /** A server that holds the history wants one result for each call of its last reply, and no others. */
@@ -11,7 +11,7 @@ export function answeringStored(messages: readonly Message[], { withheld, extrac
   const answers = messages.flatMap((message): Message[] => {
     const unknown = message.parts.filter(isResult).filter(({ id }) => tools.has(id));
     if (unknown.length === 0) return [message];
-    const said: Message = { role: "user", parts: [{ type: "text", text: unknown.map(asText).join("\n") }] };
+    const said = textMessage("user", unknown.map(asText).join("\n"));
     const others = message.parts.filter((part) => !isResult(part) || !tools.has(part.id));
     return others.length > 0 ? [withParts(message, others), said] : [said];
   });

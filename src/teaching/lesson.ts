@@ -85,8 +85,9 @@ export function teachingOf(lessons: readonly Lesson[], places: Places): Teaching
   }
   const hasTurns = examples.length > 0;
   const system = render("teaching.system", { lines: [...lines], hasTurns, reminds });
+  if (!hasTurns) return { system, examples, descriptions };
   const noCall = { request: render("teaching.noCallRequest"), answer: render("teaching.noCallAnswer") };
-  return { system, examples, ...(hasTurns && { noCall }), descriptions };
+  return { system, examples, noCall, descriptions };
 }
 
 /** `base` followed by the lessons' text, which is never added twice. */

@@ -46,3 +46,8 @@ export const deliveredParts = ({ parts, text }: Delivery): readonly Part[] => wi
 export function writeMessages<M>(messages: readonly Message[], write: (message: Message) => M[]): M[] {
   return messages.flatMap((message) => (message.source && !message.edited ? [message.source as M] : write(message)));
 }
+
+export const textMessage = (role: Message["role"], text: string): Message => ({
+  role,
+  parts: [{ type: "text", text }],
+});
