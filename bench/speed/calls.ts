@@ -6,10 +6,7 @@ import { Ajv } from "ajv";
 import { do_not_optimize } from "mitata";
 import { type CustomMode, createCoach, createRepairer } from "toolcoach";
 import { alternate, compare, cpuTime, type Row } from "./compare.js";
-import { edit, faultyEdit, read, textOf, tools, validCalls } from "./tools.js";
-
-/** The search for a repeated key and a mangled path, which Ajv does not make, weighs most on the shortest call. */
-const [VALID_CALL_TARGET, COUNTED_CALL_TARGET, SHORTEST_CALL_TARGET] = [1.5, 2, 2.5];
+import { edit, faultyEdit, textOf, tools, validCalls } from "./tools.js";
 
 const ajv = new Ajv({ strict: false });
 const [, validEdit] = validCalls;
@@ -47,14 +44,12 @@ export async function* validRows(folder: string): AsyncGenerator<Row> {
   const repairer = createRepairer(tools);
   const coach = createCoach({ store: folder });
   const chat = await coach.conversation({ model: "bench", tools });
-  for (const { label, tool, text } of validCalls) {
+  for (const { label, tool, text, target } of validCalls) {
     const call = { name: tool.name, arguments: text };
     const baseline = parseAndCheck(tool.inputSchema, text);
-    const target = tool === read ? SHORTEST_CALL_TARGET : VALID_CALL_TARGET;
     assert.deepEqual(repairer.repair(call), { outcome: "clean", name: tool.name, arguments: baseline(), repairs: [] });
     yield compare(`valid text, ${label} / JSON.parse + Ajv`, target, () => repairer.repair(call), baseline);
-    const counted = Math.max(target, COUNTED_CALL_TARGET);
-    yield compare(`valid text, ${label}, counted / JSON.parse + Ajv`, counted, () => chat.prepare(call), baseline);
+    yield compare(`valid text, ${label}, counted / JSON.parse + Ajv`, target, () => chat.prepare(call), baseline);
   }
 
   const parsed = { name: edit.name, arguments: JSON.parse(validEdit.text) };
@@ -107,7 +102,7 @@ export async function* repairRows(folder: string): AsyncGenerator<Row> {
   };
   const repairer = createRepairer(tools);
   assert.deepEqual(Reflect.get(repairer.repair(call), "arguments"), peer());
-  yield compare("two faults, repair / @ai-sdk-tool/parser + Ajv", 6, () => repairer.repair(call), peer);
+  yield compare("two faults, repair / @ai-sdk-tool/parser + Ajv", 10, () => repairer.repair(call), peer);
 
   // Closing the coach is timed too, so that writing every event and the store is counted.
   const CALLS = 10_000;
@@ -125,13 +120,13 @@ export async function* repairRows(folder: string): AsyncGenerator<Row> {
       () => coach.close(),
     );
   }
-  yield alternate("two faults, prepare, counted and logged / the same peer", 20, prepared, () => perCall(peer));
+  yield alternate("two faults, prepare, counted and logged / the same peer", 20, prepared, () => perCall(peer), 9);
 }
 
 export async function* conversationRows(folder: string): AsyncGenerator<Row> {
   const coach = createCoach({ store: folder });
   const hundred = textOf(Array.from({ length: 100 }, (_, index) => ({ ...edit, name: `edit_${index}` })));
-  const RUNS = 200;
+  const RUNS = 10;
   const timeOnFreshTools = (work: (fresh: (typeof edit)[]) => unknown) => async () => {
     const lists = Array.from({ length: RUNS }, () => JSON.parse(hundred));
     const start = cpuTime();

@@ -1,4 +1,4 @@
-import { do_not_optimize, measure } from "mitata";
+import { do_not_optimize } from "mitata";
 
 export interface Row {
   readonly label: string;
@@ -12,15 +12,14 @@ export interface Row {
 /** For ten times the input. Caches make linear work take somewhat more than 10x, and quadratic work would take 100x. */
 export const LINEAR_TARGET = 20;
 
-const ROUNDS = 9;
+/** A shared machine changes speed many times a second, so the two sides take many short turns. */
+const [TURNS, TURN_NS] = [101, 5e6];
 
 /** This process's CPU time in nanoseconds, which other work on the machine disturbs far less than it does the clock. */
 export function cpuTime(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) * 1e3;
 }
-
-const ROUND = { now: cpuTime, min_cpu_time: 60e6, min_samples: 4, gc: false };
 
 export const median = (values: readonly number[]): number =>
   values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
@@ -31,24 +30,26 @@ export async function alternate(
   target: number,
   ours: () => Promise<number> | number,
   baseline: () => Promise<number> | number,
+  turns = TURNS,
 ): Promise<Row> {
   const pairs: [number, number][] = [];
-  for (let round = 0; round < ROUNDS; round++) pairs.push([await ours(), await baseline()]);
+  for (let turn = 0; turn < turns; turn++) pairs.push([await ours(), await baseline()]);
   const times = [median(pairs.map(([time]) => time)), median(pairs.map(([, time]) => time))] as const;
   return { label, target, unit: "x", measured: median(pairs.map(([a, b]) => a / b)), times };
 }
 
-/** Nanoseconds per run. The function's result is kept alive, so that the work cannot be optimised away. */
-async function timeOf(work: () => unknown): Promise<number> {
+/** Gives the function that times one turn, in nanoseconds a run. The first turns find out how many runs fill one. */
+function turnOf(work: () => unknown): () => Promise<number> {
   const isAsync = work() instanceof Promise;
-  const kept = isAsync ? async () => do_not_optimize(await work()) : () => do_not_optimize(work());
-  return (await measure(kept, ROUND)).p50;
+  let runs = 1;
+  return async () => {
+    const start = cpuTime();
+    for (let run = 0; run < runs; run++) do_not_optimize(isAsync ? await work() : work());
+    const each = (cpuTime() - start) / runs;
+    runs = Math.min(Math.ceil(TURN_NS / each), 10 * runs);
+    return each;
+  };
 }
 
 export const compare = (label: string, target: number, ours: () => unknown, baseline: () => unknown): Promise<Row> =>
-  alternate(
-    label,
-    target,
-    () => timeOf(ours),
-    () => timeOf(baseline),
-  );
+  alternate(label, target, turnOf(ours), turnOf(baseline));

@@ -19,7 +19,7 @@ function node(...args: string[]): { time: number; megabytes: number } {
 const importTime = (name: string) => () => node("--input-type=module", "--eval", `import "${name}"`).time;
 
 export async function* importRows(): AsyncGenerator<Row> {
-  yield alternate("start and import / the same with Ajv", 1.5, importTime("toolcoach"), importTime("ajv"));
+  yield alternate("start and import / the same with Ajv", 1.5, importTime("toolcoach"), importTime("ajv"), 21);
 }
 
 /** A log in which one call in ten needs repair and one in a hundred bounces. */

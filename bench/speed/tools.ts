@@ -58,11 +58,14 @@ export const textOf = (value: unknown): string => Buffer.from(JSON.stringify(val
 
 export const sourceOf = (bytes: number): string => SOURCE_LINE.repeat(Math.ceil(bytes / SOURCE_LINE.length));
 
+const path = "src/queue/worker.ts";
+
+/** The work budget and the search for a repeated key, which Ajv lacks, weigh most on the shortest call. */
 export const validCalls = [
-  { label: "read tool", tool: read, text: textOf({ path: "src/queue/worker.ts", offset: 120, limit: 80 }) },
-  { label: "edit tool", tool: edit, text: textOf({ path: "src/queue/worker.ts", edits, contextLines: 3 }) },
-  { label: "100 KB write", tool: write, text: textOf({ path: "src/queue/worker.ts", content: sourceOf(100_000) }) },
+  { label: "read tool", tool: read, text: textOf({ path, offset: 120, limit: 80 }), target: 2.5 },
+  { label: "edit tool", tool: edit, text: textOf({ path, edits, contextLines: 3 }), target: 2 },
+  { label: "100 KB write", tool: write, text: textOf({ path, content: sourceOf(100_000) }), target: 1.5 },
 ] as const;
 
 /** A list inside a string, and a quoted number. */
-export const faultyEdit = textOf({ path: "src/queue/worker.ts", edits: JSON.stringify(edits), contextLines: "3" });
+export const faultyEdit = textOf({ path, edits: JSON.stringify(edits), contextLines: "3" });

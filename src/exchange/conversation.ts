@@ -63,7 +63,9 @@ export class Conversation {
 
   /** The notes for the results in the request, by call id. */
   async notes(): Promise<Map<string, string | undefined>> {
-    const ids = partsOf(this.request.messages).flatMap((part) => (isResult(part) ? part.id : []));
+    const ids = partsOf(this.request.messages)
+      .filter(isResult)
+      .map(({ id }) => id);
     const found = await this.records.read(ids.map((id) => this.#keyOf(id)));
     const takesAll = this.context.notes || this.isSigned;
     return new Map(ids.map((id, index) => [id, takesAll || found[index]?.announces ? found[index]?.notes : undefined]));

@@ -26,14 +26,16 @@ interface PastCall {
 /** Each result with the latest call of its id, since some servers give every turn's call the same one. */
 export function pastCallsIn({ messages, agent }: HostRequest): PastCall[] {
   const calls = new Map<string, CallPart>();
-  return partsOf(messages).flatMap((result) => {
+  const past: PastCall[] = [];
+  for (const result of partsOf(messages)) {
     if (isCall(result)) calls.set(result.id, result);
-    if (!isResult(result)) return [];
+    if (!isResult(result)) continue;
     const call = calls.get(result.id);
     const sent = typeof call?.arguments === "string" ? parseNatively(call.arguments) : call?.arguments;
     const failed = agent?.failure.test(result.text) || result.failed;
-    return { call, result, outcome: { failed, text: result.text, arguments: sent } };
-  });
+    past.push({ call, result, outcome: { failed, text: result.text, arguments: sent } });
+  }
+  return past;
 }
 
 /** Counts how the calls that this process relayed have ended. */
@@ -67,7 +69,7 @@ function review({ context, request }: Conversation, call: CallPart, outcome: Too
   const { result } = judgement;
   if (rejected)
     return { advice: result.outcome === "bounced" && reportsFailure(outcome) ? noteLine(result.message) : undefined };
-  if (context.judgeOptions.repair === false) return {};
+  if (result.outcome === "clean" || context.judgeOptions.repair === false) return {};
   const repaired = result.outcome === "repaired" && { ...call, name: result.name, arguments: argumentsText(judgement) };
   return { healed: repaired || withObjectArguments(call) };
 }

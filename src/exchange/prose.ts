@@ -5,7 +5,9 @@ import type { Conversation } from "./conversation.js";
 
 /** What has been said to the model, by any of these roles. */
 export const textsFrom = (messages: readonly Message[], ...roles: Message["role"][]): string[] =>
-  partsOf(messages.filter(({ role }) => roles.includes(role))).flatMap((part) => ("text" in part ? part.text : []));
+  partsOf(messages.filter(({ role }) => roles.includes(role)))
+    .filter((part) => "text" in part)
+    .map(({ text }) => text);
 
 export function extractOptionsOf({ context: { textCalls }, request }: Conversation): ExtractOptions {
   const variant = textCalls.mode === "protocol" ? textCalls.variant : undefined;

@@ -47,12 +47,15 @@ class LazyToolset implements Toolset {
 
   judge(call: ToolCall, options: JudgeOptions = NO_OPTIONS): Judgement {
     const tool = this.compiled.get(call.name) ?? this.compile(call.name);
-    const onPatternTimeout = () =>
-      this.warn(
-        `A pattern in the schema of "${neutralise(tool?.name ?? "a tool")}" took too long, so a value was not held to it.`,
-      );
     try {
-      return withBudget(() => this.judgeOnBudget(call, tool, options), onPatternTimeout);
+      return withBudget((budget) => {
+        const judgement = this.judgeOnBudget(call, tool, options);
+        if (budget.patternTimedOut) {
+          const name = neutralise(judgement.tool?.name ?? "a tool");
+          this.warn(`A pattern in the schema of "${name}" took too long, so a value was not held to it.`);
+        }
+        return judgement;
+      });
     } catch (error) {
       if (!isOverLimit(error)) throw error;
       const found = this.find(call.name);

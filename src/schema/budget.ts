@@ -8,8 +8,8 @@ export class OverBudget extends Error {
 export interface Budget {
   steps: number;
   patternMs: number;
-  /** Called when the first value goes unmatched because `patternMs` ran out. */
-  onPatternTimeout: (() => void) | undefined;
+  /** A value went unmatched because `patternMs` ran out. */
+  patternTimedOut: boolean;
   results: Map<object, Map<unknown, unknown>> | undefined;
 }
 
@@ -17,9 +17,9 @@ export interface Budget {
 let current: Budget | undefined;
 
 /** Runs a task on a budget of its own. */
-export function withBudget<T>(task: (budget: Budget) => T, onPatternTimeout?: () => void): T {
+export function withBudget<T>(task: (budget: Budget) => T): T {
   const outer = current;
-  current = { steps: LIMITS.steps, patternMs: LIMITS.patternMs, onPatternTimeout, results: undefined };
+  current = { steps: LIMITS.steps, patternMs: LIMITS.patternMs, patternTimedOut: false, results: undefined };
   try {
     return task(current);
   } finally {

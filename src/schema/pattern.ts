@@ -88,8 +88,7 @@ export function matches(pattern: RegExp | undefined, text: string): Verdict {
   return remembered(pattern, text, (budget) => {
     const isMatch = onPatternTime(budget, (msLeft) => test(pattern, text, msLeft));
     if (isMatch !== undefined) return verdictOf(isMatch);
-    budget.onPatternTimeout?.();
-    budget.onPatternTimeout = undefined;
+    budget.patternTimedOut = true;
     return UNKNOWN;
   });
 }

@@ -7,7 +7,13 @@ export const isSigned = (part: Part): boolean => "signed" in part && part.signed
 /** An image, or the work of a tool that the server runs. */
 export const isServerOutput = (part: Part): boolean => part.type === "other" && part.thinking === undefined;
 
-export const partsOf = (messages: readonly Pick<Message, "parts">[]): Part[] => messages.flatMap(({ parts }) => parts);
+/** A loop, since `flatMap` takes ten times as long and each request's history is listed often. */
+export function partsOf(messages: readonly Pick<Message, "parts">[]): Part[] {
+  const all: Part[] = [];
+  for (const { parts } of messages) for (const part of parts) all.push(part);
+  return all;
+}
+
 export const textOf = (parts: readonly Part[]): string =>
   parts.map((part) => (part.type === "text" ? part.text : "")).join("");
 

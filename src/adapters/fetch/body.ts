@@ -1,6 +1,7 @@
 import { promisify } from "node:util";
 import { brotliDecompress, unzip } from "node:zlib";
 import { LIMITS } from "../../limits.js";
+import { type Json, parseRecord } from "../../wire/json.js";
 
 /** Undefined as soon as the body passes the limit. */
 export async function readBody(body: AsyncIterable<Uint8Array> | null): Promise<Buffer | undefined> {
@@ -21,10 +22,21 @@ const DECODERS = new Map([
 ]);
 
 /** Undefined for an encoding that we do not know, for damaged bytes, and for text that is over the limit. */
-export async function decompressed(
-  body: string | Buffer,
-  encoding: string | null,
-): Promise<string | Buffer | undefined> {
+async function decompressed(body: string | Buffer, encoding: string | null): Promise<string | Buffer | undefined> {
   if (!encoding || encoding === "identity") return body;
   return DECODERS.get(encoding.toLowerCase())?.(body, { maxOutputLength: LIMITS.bodyBytes }).catch(() => undefined);
+}
+
+export interface RequestBody {
+  readonly bytes: string | Buffer;
+  /** Undefined for a body that is no JSON object. */
+  readonly json: Json | undefined;
+  /** False when its content-encoding could not be undone. */
+  readonly decoded: boolean;
+}
+
+export async function parseBody(bytes: string | Buffer, headers: Headers): Promise<RequestBody> {
+  const text = await decompressed(bytes, headers.get("content-encoding"));
+  const json = parseRecord(typeof text === "string" ? text : new TextDecoder().decode(text));
+  return { bytes, json, decoded: text !== undefined };
 }

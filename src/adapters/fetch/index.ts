@@ -3,7 +3,7 @@ import { checkOptions } from "../../exchange/index.js";
 import { exceedsBytes, LIMITS } from "../../limits.js";
 import { requestTooLarge } from "../../wire/errors.js";
 import { routeOf } from "../../wire/index.js";
-import { readBody } from "./body.js";
+import { parseBody, readBody } from "./body.js";
 import { type Incoming, type RelayOptions, relay } from "./relay.js";
 
 export interface FetchOptions extends RelayOptions {
@@ -32,14 +32,15 @@ export function wrapFetch(coach: Coach, options: FetchOptions = {}): typeof fetc
     if (!url || !route || init?.body instanceof FormData) return next(input, init);
 
     const given = init?.body;
-    const body =
+    const bytes =
       typeof given === "string" ? given : await readBody(given ? new Response(given).body : (request?.body ?? null));
-    if (body === undefined || (typeof body === "string" && exceedsBytes(body, LIMITS.bodyBytes)))
+    if (bytes === undefined || (typeof bytes === "string" && exceedsBytes(bytes, LIMITS.bodyBytes)))
       return requestTooLarge(route.api);
 
     const send: Incoming["send"] = (body, headers, signal) =>
       next(input, { ...init, headers, body, signal: signal ?? null });
     const headers = new Headers(init?.headers ?? request?.headers);
+    const body = await parseBody(bytes, headers);
     return relay(internals, { route, url, headers, body, signal: init?.signal ?? request?.signal, send }, options);
   };
 }

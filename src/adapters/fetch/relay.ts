@@ -2,10 +2,10 @@ import type { CoachInternals } from "../../conversation/internals.js";
 import { type Attempt, Exchange, type ExchangeOptions, type HostRequest } from "../../exchange/index.js";
 import { writeExact } from "../../repair/syntax/exact-json.js";
 import type { Route } from "../../wire/index.js";
-import { type Json, parseRecord } from "../../wire/json.js";
+import type { Json } from "../../wire/json.js";
 import { withoutMarkers } from "../../wire/marker.js";
 import type { Outgoing } from "../../wire/neutral.js";
-import { decompressed } from "./body.js";
+import type { RequestBody } from "./body.js";
 import { CONVERSATION_HEADER, withCaller } from "./caller.js";
 import { Transport } from "./transport.js";
 
@@ -19,7 +19,7 @@ export interface Incoming {
   readonly route: Route;
   readonly url: URL;
   readonly headers: Headers;
-  readonly body: string | Buffer;
+  readonly body: RequestBody;
   readonly signal: AbortSignal | undefined;
   send(body: string | Buffer, headers: Headers, signal: AbortSignal | undefined): Promise<Response>;
   /** Told when a request that toolcoach took part in is over. */
@@ -39,10 +39,9 @@ function isAsAsked({ messages: asked }: HostRequest, { messages, tools, previous
 export async function relay(coach: CoachInternals, incoming: Incoming, options: RelayOptions): Promise<Response> {
   const { route, url, signal } = incoming;
   const { api, purpose } = route;
-  const text = await decompressed(incoming.body, incoming.headers.get("content-encoding"));
-  if (text === undefined) coach.warn("A request was passed on unchanged: its content-encoding could not be decoded.");
-  const given = text && parseRecord(typeof text === "string" ? text : new TextDecoder().decode(text));
-  const body = given ? withoutMarkers(given) : undefined;
+  const { bytes, json: given, decoded } = incoming.body;
+  if (!decoded) coach.warn("A request was passed on unchanged: its content-encoding could not be decoded.");
+  const body = withoutMarkers(given);
 
   let sent = 0;
   /** A request that needs no change keeps its bytes. */
@@ -53,7 +52,7 @@ export async function relay(coach: CoachInternals, incoming: Incoming, options: 
     if (!isOriginal) headers.delete("content-encoding");
     // With the first request's key, a server would repeat its first answer.
     if (sent++ > 0) headers.delete("idempotency-key");
-    return incoming.send(isOriginal ? incoming.body : writeExact(json), headers, abort);
+    return incoming.send(isOriginal ? bytes : writeExact(json), headers, abort);
   }
 
   const read = body?.tools && purpose !== "other" ? api.readRequest(body) : undefined;

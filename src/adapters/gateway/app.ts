@@ -1,6 +1,5 @@
+import { once } from "node:events";
 import type { ServerResponse } from "node:http";
-import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono } from "hono";
@@ -41,10 +40,10 @@ function whenClientLeaves({ incoming: { socket }, outgoing }: HttpBindings): Abo
   return left.signal;
 }
 
-/** A body that breaks off breaks the client's connection too, where Hono would add the error's text to it. */
-function deliver({ status, headers, body }: Response, outgoing: ServerResponse, onBreak: (error: Error) => void): void {
+async function deliver({ status, headers, body }: Response, outgoing: ServerResponse, signal: AbortSignal) {
   outgoing.writeHead(status, [...headers].flat()).flushHeaders();
-  pipeline(body ? Readable.fromWeb(body).on("error", onBreak) : [], outgoing).catch(() => outgoing.destroy());
+  for await (const chunk of body ?? []) if (!outgoing.write(chunk)) await once(outgoing, "drain", { signal });
+  outgoing.end();
 }
 
 export function createGateway(internals: CoachInternals, options: GatewayOptions): Hono<{ Bindings: HttpBindings }> {
@@ -92,14 +91,16 @@ export function createGateway(internals: CoachInternals, options: GatewayOptions
         incoming,
         route ? DROPPED_FROM_REQUESTS : [...DROPPED_FROM_REQUESTS, CONVERSATION_HEADER],
       );
-      const request = { method, url, route, headers, body: await bodyOf(env), signal };
-      deliver(await forward(internals, request, options, trace), outgoing, fail);
-      return RESPONSE_ALREADY_SENT;
+      const request = { method, url, route, headers, bytes: await bodyOf(env), signal };
+      await deliver(await forward(internals, request, options, trace), outgoing, signal);
     } catch (error) {
       // Hono's own handler would print the error, which may quote a header.
       const { message, status } = fail(error);
-      return errorResponse(message, status, route?.api);
+      if (!outgoing.headersSent) return errorResponse(message, status, route?.api);
+      // A body that breaks off breaks the client's connection too.
+      outgoing.destroy();
     }
+    return RESPONSE_ALREADY_SENT;
   });
   return app;
 }

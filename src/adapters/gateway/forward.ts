@@ -1,6 +1,7 @@
 import type { CoachInternals } from "../../conversation/internals.js";
 import { UpstreamError } from "../../wire/errors.js";
 import type { Route } from "../../wire/index.js";
+import { parseBody } from "../fetch/body.js";
 import { type Incoming, type RelayOptions, relay } from "../fetch/relay.js";
 import { LIST_TIMEOUT_MS, mergedModelList } from "./model-list.js";
 import { Refusal } from "./refusal.js";
@@ -20,7 +21,7 @@ export interface ClientRequest {
   readonly url: URL;
   readonly route: Route | undefined;
   readonly headers: Headers;
-  readonly body: Buffer;
+  readonly bytes: Buffer;
   /** Aborts when the client leaves. */
   readonly signal: AbortSignal;
 }
@@ -45,23 +46,24 @@ export async function forward(
   options: ForwardOptions,
   trace: Trace,
 ): Promise<Response> {
-  const { method, url, route, headers, body, signal } = request;
+  const { method, url, route, headers, bytes, signal } = request;
   const { upstreams } = options;
   if (method === "GET" && upstreams.some(({ models }) => models !== "*")) {
-    const ask = (each: Upstream) => senderTo(each, request, LIST_TIMEOUT_MS)(body, headers, signal);
+    const ask = (each: Upstream) => senderTo(each, request, LIST_TIMEOUT_MS)(bytes, headers, signal);
     const list = await mergedModelList(url.pathname, upstreams, ask);
     if (list) return list;
   }
 
-  trace.model = await modelOf(url, body, headers.get("content-encoding"));
+  const body = await parseBody(bytes, headers);
+  trace.model = modelOf(url, body.json);
   const upstream = upstreamFor(trace.model, upstreams);
   if (!upstream) throw new Refusal("No upstream is configured for this request's model.", 404);
   trace.upstream = upstream.url.origin;
 
   const sendOn = senderTo(upstream, request, options.timeoutSeconds * 1000);
-  if (!route) return sendOn(body, headers, signal);
+  if (!route) return sendOn(bytes, headers, signal);
   const send: Incoming["send"] = (sent, ...rest) => {
-    trace.rewritten ??= sent !== body;
+    trace.rewritten ??= sent !== bytes;
     return sendOn(sent, ...rest).catch((error) => {
       if (!signal.aborted) trace.error = UpstreamError.from(error).message;
       throw error;

@@ -1,7 +1,6 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { matchesModel } from "../../coach/model-sections.js";
-import { parseRecord, string } from "../../wire/json.js";
-import { decompressed } from "../fetch/body.js";
+import { type Json, string } from "../../wire/json.js";
 import type { StartRequest } from "./proxy.js";
 
 export interface Upstream {
@@ -22,11 +21,9 @@ export function upstreamFor(model: string, upstreams: readonly Upstream[]): Upst
 }
 
 /** "" for a request that names none. */
-export async function modelOf({ pathname }: URL, body: Buffer, encoding: string | null): Promise<string> {
+export function modelOf({ pathname }: URL, body: Json | undefined): string {
   const [, inPath] = /^\/v1\/models\/(.+)/.exec(pathname) ?? [];
-  if (inPath) return percentDecoded(inPath);
-  const text = await decompressed(body, encoding);
-  return string(parseRecord(new TextDecoder().decode(Buffer.from(text ?? "")))?.model);
+  return inPath ? percentDecoded(inPath) : string(body?.model);
 }
 
 /** The key goes where the client put its own, since the client knows its API. */

@@ -60,7 +60,11 @@ export async function sendUpstream(url: URL, outgoing: UpstreamRequest): Promise
       }, timeoutMs);
       // An answer that switches protocols ends the request with no error.
       const onClose = () => reject(new UpstreamError("The upstream server gave no HTTP answer."));
-      request.on("response", resolve).on("error", reject).on("close", onClose).end(body);
+      request.on("close", onClose).on("response", (response) => {
+        request.off("close", onClose);
+        resolve(response);
+      });
+      request.on("error", reject).end(body);
     });
     // `fetch` would turn this status into an error with no cause.
     if (message.statusCode === 407) {

@@ -1,4 +1,4 @@
-import { isEscaped } from "../../repair/syntax/scan.js";
+import { isEscaped } from "../../repair/syntax/native.js";
 
 // Edits JSON as text, so that what is not edited keeps its bytes: every digit, every escape, any depth.
 // All of these take text that `JSON.parse` has accepted.

@@ -23,13 +23,18 @@ function countKeys(value: unknown, depth = 0): number {
   return count;
 }
 
+export function isEscaped(text: string, at: number): boolean {
+  let backslashes = 0;
+  while (text.charCodeAt(at - backslashes - 1) === BACKSLASH) backslashes++;
+  return backslashes % 2 === 1;
+}
+
 /** Counts the colons that may end a key: all that do, and a few inside strings. */
 function keysAtMost(text: string): number {
   let count = 0;
   for (let at = text.indexOf(":"); at >= 0; at = text.indexOf(":", at + 1)) {
     const before = text.charCodeAt(at - 1);
-    const isEscaped = text.charCodeAt(at - 2) === BACKSLASH && text.charCodeAt(at - 3) !== BACKSLASH;
-    if (before <= SPACE || (before === QUOTE && !isEscaped)) count++;
+    if (before === QUOTE ? !isEscaped(text, at - 1) : before <= SPACE) count++;
   }
   return count;
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type Fields, JSON_NUMBER, put, SourceNumber, type SyntaxFault } from "../../../registry/index.js";
 import { LIMITS } from "../../limits.js";
 import { unescaped } from "./escapes.js";
+import { isEscaped } from "./native.js";
 
 export interface ScanFailure {
   readonly ok: false;
@@ -219,12 +220,6 @@ class Scanner {
     this.failure = { ok: false, reason, at, doubt };
     return FAILED;
   }
-}
-
-export function isEscaped(text: string, at: number): boolean {
-  let backslashes = 0;
-  while (text[at - backslashes - 1] === "\\") backslashes++;
-  return backslashes % 2 === 1;
 }
 
 /** Reads one JSON or Python value in a single pass. It never completes, reorders or rewords what it reads. */

@@ -83,7 +83,7 @@ class ChatReader implements StreamReader {
     }
 
     client.first ??= chunk;
-    this.#endsEmpty = !choices.some(({ delta }) => saysAnything(without(record(delta), "role")));
+    this.#endsEmpty = !choices.some(({ delta }) => saysAnything({ ...record(delta), role: null }));
     const shown = choices.map((choice) => this.#readChoice(choice));
     const ending = choices.filter((choice) => choice.finish_reason);
     const same = shown.every((choice, index) => choice === choices[index]);
