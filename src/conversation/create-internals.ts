@@ -1,6 +1,6 @@
 import { revise } from "../../store/index.js";
 import { keyOf, type ModelAddress } from "../counters/profile-key.js";
-import { guidanceOn, probeOf, withLessons } from "../teaching/index.js";
+import { guidanceOn, probeOf } from "../teaching/index.js";
 import type { Context } from "./context.js";
 import type { Conversations, Opened } from "./conversations.js";
 import { type FaultyCall, reportingFaultyCalls } from "./faulty-calls.js";
@@ -9,11 +9,12 @@ import type { CoachInternals, RequestContext, RequestOptions } from "./internals
 function createRequestContext(
   { settings }: Context,
   conversations: Conversations,
-  { state, toolset, lessons }: Opened,
+  { state, toolset, lessons, isNew }: Opened,
   { caller, preview }: RequestOptions,
 ): RequestContext {
   return {
     toolset,
+    isNew,
     judgeOptions: { repair: settings.repair },
     textCalls: state.frozen.textCalls,
     notes: settings.notes,
@@ -22,8 +23,6 @@ function createRequestContext(
     refuseTurns: () => state.shown.refuseTurns(),
     refuseCopy: (judgement, sent, seen) => state.shown.refuseCopy(lessons, judgement, sent, seen),
     countLostTurn: (kind) => state.countLostTurn(kind),
-    systemPrompt: (base) =>
-      withLessons(base, state.shown.give(lessons, { turns: false, descriptions: false }, preview).system),
     bindId: (id) => conversations.bind(state, id, caller),
     isIdTaken: (id) => conversations.has(state.cache.key, id, caller),
     countCall: (judgement, options) => state.count(toolset, judgement, options),

@@ -58,6 +58,8 @@ export type TextSetting =
 /** One request of a conversation, as an adapter sees it. */
 export interface RequestContext {
   readonly toolset: Toolset;
+  /** The conversation begins with this request: the store answered, and had no record of it. */
+  readonly isNew: boolean;
   /** Carries the repair kill switch. */
   readonly judgeOptions: JudgeOptions;
   /** Frozen for the conversation, like the rules. */
@@ -73,8 +75,6 @@ export interface RequestContext {
   refuseCopy(judgement: Judgement, sentArguments: unknown, seen?: readonly string[]): Judgement;
   /** Counts a reply that should have held a call. It is charged to the tool of the next good call. */
   countLostTurn(kind: LostTurn): void;
-  /** `base` followed by every lesson as text. */
-  systemPrompt(base: string): string;
   /** False under the kill switch for notes. */
   readonly notes: boolean;
   /** For counts and decisions that only an adapter sees. */

@@ -66,7 +66,9 @@ export class Conversation {
     const ids = partsOf(this.request.messages)
       .filter(isResult)
       .map(({ id }) => id);
-    const found = await this.records.read(ids.map((id) => this.#keyOf(id)));
+    const keys = ids.map((id) => this.#keyOf(id));
+    // A host that trims its history begins a conversation with each request, and the store has no note for any.
+    const found = await this.records.read(keys, this.context.isNew && !this.isSigned);
     const takesAll = this.context.notes || this.isSigned;
     return new Map(ids.map((id, index) => [id, takesAll || found[index]?.announces ? found[index]?.notes : undefined]));
   }

@@ -53,10 +53,10 @@ export class Records {
     return records;
   }
 
-  /** An empty record stands for each that is unknown. */
-  async read(keys: readonly string[]): Promise<TurnRecord[]> {
+  /** An empty record stands for each that is unknown. `unstored` says that the store has none of them. */
+  async read(keys: readonly string[], unstored = false): Promise<TurnRecord[]> {
     const unknown = keys.filter((key) => !this.#recent.has(key));
-    const memos = unknown.length > 0 ? await this.coach.recall(unknown.map(memoKeyOf)) : undefined;
+    const memos = unstored || unknown.length === 0 ? [] : await this.coach.recall(unknown.map(memoKeyOf));
     for (const [index, key] of memos ? unknown.entries() : []) {
       if (!this.#recent.has(key)) this.#recent.set(key, JSON.parse(memos?.[index] ?? "{}"));
     }

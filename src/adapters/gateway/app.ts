@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
+import { setImmediate } from "node:timers/promises";
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono } from "hono";
@@ -50,6 +51,13 @@ export function createGateway(internals: CoachInternals, options: GatewayOptions
   const refusalOf = createGuard(options.ownHosts);
   const metrics = createMetrics();
   const app = new Hono<{ Bindings: HttpBindings }>();
+  let lastTurn = Promise.resolve();
+
+  /** One request begins in each turn of the event loop, or a burst would stall every stream until all were prepared. */
+  function nextTurn(): Promise<void> {
+    lastTurn = lastTurn.then(() => setImmediate());
+    return lastTurn;
+  }
 
   /** The trace is reported as it stands when the response is over. */
   function traceOf(outgoing: ServerResponse): Trace {
@@ -92,6 +100,7 @@ export function createGateway(internals: CoachInternals, options: GatewayOptions
         route ? DROPPED_FROM_REQUESTS : [...DROPPED_FROM_REQUESTS, CONVERSATION_HEADER],
       );
       const request = { method, url, route, headers, bytes: await bodyOf(env), signal };
+      await nextTurn();
       await deliver(await forward(internals, request, options, trace), outgoing, signal);
     } catch (error) {
       // Hono's own handler would print the error, which may quote a header.
