@@ -52,7 +52,9 @@ export class Conversations {
     const memoKey = options.id ? memoKeyOf(key, String(options.id), options.caller) : undefined;
     if (memoKey && (await context.memos.superseded(memoKey))) this.#recent.delete(memoKey);
     const known = this.#find(memoKey);
-    const { state, isNew = false } = known ? { state: known } : await this.#resumeOrBegin(key, memoKey, options, toolset);
+    const { state, isNew = false } = known
+      ? { state: known }
+      : await this.#resumeOrBegin(key, memoKey, options, toolset);
     if (toolset.tools.length === 0) return { state, toolset, lessons: [], isNew };
 
     const lessons = memoKey ? await this.#lessonsOf(state, memoKey, options, toolset) : state.frozen.lessons;

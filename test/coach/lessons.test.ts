@@ -15,6 +15,7 @@ const goodEdit = { name: "edit_file", arguments: { path: "a.txt", edits: [{ oldT
 const example = { tool: "weather", request: "Need a coat?", arguments: { city: "Upper Quillby" }, result: "Rain." };
 
 const request = (world, more = {}) => internalsOf(world.coach).open({ model: "m", tools, ...more });
+const promptOf = (context) => context.lessons({ turns: false, descriptions: false }).system;
 const count = (context, call, options = {}) => context.countCall(context.toolset.judge(call), options);
 
 async function failingAtEdits(options = {}, offered = [editFile]) {
@@ -312,15 +313,15 @@ describe("a conversation's lessons", () => {
     ["its history is compacted", { opening: "summary" }],
   ])("are made afresh when %s, and frozen again", async (_, change) => {
     const first = setUp();
-    const systemOf = async (world, more) => (await request(world, { id: "c", ...more })).systemPrompt(BASE);
-    expect(await systemOf(first, {})).toBe(BASE);
+    const systemOf = async (world, more) => promptOf(await request(world, { id: "c", ...more }));
+    expect(await systemOf(first, {})).toBe("");
     await first.teach(missingPath);
     const afresh = await systemOf(first, change);
     expect(afresh).toContain("Always include");
     await first.teach(quotedNumber);
     await first.coach.close();
     const second = setUp({ store: first.store });
-    expect([await systemOf(second, change), await systemOf(second, {})]).toEqual([afresh, BASE]);
+    expect([await systemOf(second, change), await systemOf(second, {})]).toEqual([afresh, ""]);
   });
 
   it("keep their arms when they are made afresh", async () => {
@@ -329,7 +330,7 @@ describe("a conversation's lessons", () => {
     const shownTo = async (opening) => {
       const shown = [];
       for (let id = 0; id < 60; id++) {
-        shown.push((await request(world, { id: `c${id}`, opening })).systemPrompt(BASE) !== BASE);
+        shown.push(promptOf(await request(world, { id: `c${id}`, opening })) !== "");
       }
       return shown;
     };

@@ -1,3 +1,4 @@
+import { finished, Readable } from "node:stream";
 import type { Api, ShowProse, StreamReader } from "../../wire/api.js";
 import { EventWriter } from "../../wire/events.js";
 import type { Json } from "../../wire/json.js";
@@ -8,18 +9,17 @@ const KEEP_ALIVE_MS = 5000;
 /** The one stream that the client gets, out of one or more from the server. */
 export class ClientStream {
   readonly out: EventWriter;
-  readonly body: ReadableStream<Uint8Array>;
+  readonly body = new Readable({ read: () => this.#onRead() });
   /** Begins to read one of the server's streams. */
   readonly readerFor: (show: ShowProse) => StreamReader;
   readonly #keepAlive: NodeJS.Timeout;
-  #controller!: ReadableStreamDefaultController<Uint8Array>;
-  #onPull = () => {};
-  #open = true;
+  #onRead = () => {};
+  #ended = false;
 
   constructor(
     private readonly api: Api,
     model: string,
-    private readonly signal: AbortSignal,
+    signal: AbortSignal,
     onCancel: () => void,
   ) {
     this.out = new EventWriter(api.framing);
@@ -28,31 +28,28 @@ export class ClientStream {
       this.out.comment("keep-alive");
       this.#write();
     }, KEEP_ALIVE_MS).unref();
-    this.body = new ReadableStream({
-      start: (controller) => {
-        this.#controller = controller;
-      },
-      pull: () => this.#onPull(),
-      cancel: () => {
-        this.#stop();
-        onCancel();
-      },
+    // The client's own read fails, as it does when `fetch` is aborted.
+    const abort = () => this.body.destroy(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    finished(this.body, (error) => {
+      clearInterval(this.#keepAlive);
+      signal.removeEventListener("abort", abort);
+      if (error && !this.#ended) onCancel();
+      this.#onRead();
     });
-    if (signal.aborted) this.#abort();
-    else signal.addEventListener("abort", this.#abort);
   }
 
   /** Sends the events so far. A slow client slows the reading down. */
   async flush(): Promise<void> {
-    this.#write();
-    if (this.#open && (this.#controller.desiredSize ?? 0) <= 0)
-      await new Promise<void>((resolve) => (this.#onPull = resolve));
+    if (this.#write() === "full") await new Promise<void>((resolve) => (this.#onRead = resolve));
   }
 
   end(): void {
     this.#write();
-    if (this.#open) this.#controller.close();
-    this.#stop();
+    this.#ended = true;
+    this.body.push(null);
+    clearInterval(this.#keepAlive);
   }
 
   /** Ends the stream with the API's own error event. */
@@ -62,23 +59,10 @@ export class ClientStream {
     this.end();
   }
 
-  /** Makes the client's own read fail, as `fetch` does when it is aborted. */
-  readonly #abort = (): void => {
-    if (this.#open) this.#controller.error(this.signal.reason);
-    this.#stop();
-  };
-
-  #write(): void {
+  #write(): "full" | undefined {
     const text = this.out.take();
-    if (text === "" || !this.#open) return;
-    this.#controller.enqueue(Buffer.from(text));
+    if (text === "" || this.#ended || this.body.destroyed) return undefined;
     this.#keepAlive.refresh();
-  }
-
-  #stop(): void {
-    this.#open = false;
-    clearInterval(this.#keepAlive);
-    this.signal.removeEventListener("abort", this.#abort);
-    this.#onPull();
+    return this.body.push(text) ? undefined : "full";
   }
 }

@@ -5,6 +5,7 @@ import { requestTooLarge } from "../../wire/errors.js";
 import { routeOf } from "../../wire/index.js";
 import { parseBody, readBody } from "./body.js";
 import { type Incoming, type RelayOptions, relay } from "./relay.js";
+import { fetchResponseOf } from "./response.js";
 
 export interface FetchOptions extends RelayOptions {
   /** The `fetch` that reaches the server. Default: the global one. */
@@ -41,6 +42,7 @@ export function wrapFetch(coach: Coach, options: FetchOptions = {}): typeof fetc
       next(input, { ...init, headers, body, signal: signal ?? null });
     const headers = new Headers(init?.headers ?? request?.headers);
     const body = await parseBody(bytes, headers);
-    return relay(internals, { route, url, headers, body, signal: init?.signal ?? request?.signal, send }, options);
+    const signal = init?.signal ?? request?.signal;
+    return fetchResponseOf(await relay(internals, { route, url, headers, body, signal, send }, options));
   };
 }

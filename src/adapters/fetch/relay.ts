@@ -7,6 +7,7 @@ import { withoutMarkers } from "../../wire/marker.js";
 import type { Outgoing } from "../../wire/neutral.js";
 import type { RequestBody } from "./body.js";
 import { CONVERSATION_HEADER, withCaller } from "./caller.js";
+import type { HttpResponse } from "./response.js";
 import { Transport } from "./transport.js";
 
 export interface RelayOptions extends ExchangeOptions {
@@ -21,7 +22,7 @@ export interface Incoming {
   readonly headers: Headers;
   readonly body: RequestBody;
   readonly signal: AbortSignal | undefined;
-  send(body: string | Buffer, headers: Headers, signal: AbortSignal | undefined): Promise<Response>;
+  send(body: string | Buffer, headers: Headers, signal: AbortSignal | undefined): Promise<HttpResponse>;
   /** Told when a request that toolcoach took part in is over. */
   readonly onEnd?: ((attempts: readonly Attempt[]) => void) | undefined;
 }
@@ -36,7 +37,7 @@ function isAsAsked({ messages: asked }: HostRequest, { messages, tools, previous
   );
 }
 
-export async function relay(coach: CoachInternals, incoming: Incoming, options: RelayOptions): Promise<Response> {
+export async function relay(coach: CoachInternals, incoming: Incoming, options: RelayOptions): Promise<HttpResponse> {
   const { route, url, signal } = incoming;
   const { api, purpose } = route;
   const { bytes, json: given, decoded } = incoming.body;
@@ -45,7 +46,7 @@ export async function relay(coach: CoachInternals, incoming: Incoming, options: 
 
   let sent = 0;
   /** A request that needs no change keeps its bytes. */
-  function send(json: Json | undefined, abort = signal): Promise<Response> {
+  function send(json: Json | undefined, abort = signal): Promise<HttpResponse> {
     const isOriginal = !json || json === given;
     const headers = new Headers(incoming.headers);
     for (const name of [CONVERSATION_HEADER, "content-length"]) headers.delete(name);

@@ -1,3 +1,4 @@
+import { finished, type Readable } from "node:stream";
 import { LIMITS } from "../../limits.js";
 import type { Api, StreamReader } from "../../wire/api.js";
 import { DONE } from "../../wire/chat/stream.js";
@@ -19,12 +20,12 @@ export function failureAt(ending: Ending): Failure | undefined {
   return ending === "swallowed" ? { parser: {} } : failureOf(errorIn(ending.payload));
 }
 
-async function* chunksOf(body: ReadableStreamDefaultReader<Uint8Array>): AsyncGenerator<Uint8Array> {
+async function* chunksOf(body: Readable): AsyncGenerator<Uint8Array> {
   let size = 0;
-  for (let next = await body.read(); !next.done; next = await body.read()) {
-    size += next.value.length;
+  for await (const chunk of body.iterator({ destroyOnReturn: false })) {
+    size += chunk.length;
     if (size > LIMITS.bodyBytes) throw UpstreamError.tooLarge();
-    yield next.value;
+    yield chunk;
   }
 }
 
@@ -41,14 +42,13 @@ function endingAt(event: ServerEvent, reader: StreamReader): Ending | undefined 
 
 /** Gives one of the server's streams to `reader`, and what that lets through to the client. */
 export async function readStream(
-  response: Response,
+  body: Readable,
   { framing }: Api,
   reader: StreamReader,
   client: ClientStream,
   signal: AbortSignal,
 ): Promise<Ending> {
-  const body = (response.body ?? new Blob([]).stream()).getReader();
-  const cancel = () => void body.cancel().catch(() => {});
+  const cancel = () => void body.destroy();
   signal.addEventListener("abort", cancel);
   try {
     signal.throwIfAborted();
@@ -59,17 +59,12 @@ export async function readStream(
       }
       await client.flush();
     }
-    signal.throwIfAborted();
     const ending = reader.ifClosed();
     if (!ending) throw UpstreamError.endedEarly();
     return ending;
   } finally {
     signal.removeEventListener("abort", cancel);
     const timer = setTimeout(cancel, LINGER_MS).unref();
-    const stop = () => {
-      clearTimeout(timer);
-      cancel();
-    };
-    body.read().then(stop, stop);
+    finished(body.on("data", cancel).resume(), () => clearTimeout(timer));
   }
 }

@@ -9,10 +9,14 @@ import type { Delivery, Failure } from "../../wire/neutral.js";
 import { isCall, partsOf } from "../../wire/parts.js";
 import { readBody } from "./body.js";
 import { ClientStream } from "./client-stream.js";
+import { type Head, type HttpResponse, isOk, nodeStreamOf } from "./response.js";
 import { failureAt, readStream } from "./server-stream.js";
 
 const NO_REPLY = { replies: [], usage: { inputTokens: 0, outputTokens: 0 }, streamed: false };
 const CONTENT_TYPES = { sse: "text/event-stream", ndjson: "application/x-ndjson" };
+const NO_CONTENT = new Set([204, 205, 304]);
+
+const hasReply = (head: Head) => isOk(head) && !NO_CONTENT.has(head.status);
 
 export interface Client {
   readonly api: Api;
@@ -22,18 +26,15 @@ export interface Client {
   /** Aborts when the client leaves. */
   readonly signal: AbortSignal | undefined;
   /** Gives the client its response, once. */
-  respond(response: Response): void;
+  respond(response: HttpResponse): void;
 }
 
-/** `fetch` has decoded the body, so its length and encoding no longer hold. */
-function withBody(
-  { status, statusText, headers: given }: Response,
-  body: ReadableStream | Buffer | string | null,
-): Response {
+/** The body has been decoded, so its length and encoding no longer hold. */
+function headOf({ status, statusText, headers: given }: Head): Head {
   const headers = new Headers(given);
   headers.delete("content-length");
   headers.delete("content-encoding");
-  return new Response(body, { status, statusText, headers });
+  return { status, statusText, headers };
 }
 
 const fieldFor = (otherAttempts: OtherAttempts | undefined) => (otherAttempts ? { toolcoach: { otherAttempts } } : {});
@@ -50,13 +51,12 @@ export class Transport {
     this.signal = client.signal ? AbortSignal.any([client.signal, this.#cancelled.signal]) : this.#cancelled.signal;
   }
 
-  async answer(request: () => Promise<Response>, show: ShowProse): Promise<Answer<void>> {
+  async answer(request: () => Promise<HttpResponse>, show: ShowProse): Promise<Answer<void>> {
     try {
       const response = await request();
       const type = response.headers.get("content-type") ?? "";
       const streams = type.includes(CONTENT_TYPES.sse) || (this.client.wantsStream && !/\/json\b/.test(type));
-      const isStream = response.ok && response.body && streams;
-      return await (isStream ? this.#streamed(response, show) : this.#whole(response));
+      return await (hasReply(response) && streams ? this.#streamed(response, show) : this.#whole(response));
     } catch (error) {
       if (this.signal.aborted) throw error;
       return { ...NO_REPLY, failure: {}, deliver: () => this.fail(error) };
@@ -71,21 +71,21 @@ export class Transport {
     else throw error;
   }
 
-  async #whole(response: Response): Promise<Answer<void>> {
+  async #whole(response: HttpResponse): Promise<Answer<void>> {
     const { api, respond } = this.client;
     const bytes = await readBody(response.body);
     if (!bytes) throw UpstreamError.tooLarge();
     const body = parsePayload(new TextDecoder().decode(bytes));
-    const relay = () => respond(withBody(response, response.body && bytes));
+    const relay = () => respond(new Response(NO_CONTENT.has(response.status) ? null : bytes, headOf(response)));
     const error = body && errorIn(body);
     const answer = api.readAnswer(body ?? {});
     // A host may run the calls of an answer without looking at its error, so they are judged as a stopped reply's.
-    if (!response.ok || !response.body || (error && !partsOf(answer.replies).some(isCall))) {
+    if (!hasReply(response) || (error && !partsOf(answer.replies).some(isCall))) {
       const event = {
         ...errorOf(`The upstream server answered with status ${response.status}.`, response.status),
         ...error,
       };
-      const failure = failureOf(error, response.ok ? undefined : response.status);
+      const failure = failureOf(error, isOk(response) ? undefined : response.status);
       return this.#failed(failure, () => (this.#stream ? this.#stream.fail(event) : relay()));
     }
     if (!body) throw new UpstreamError("The upstream server's answer is not a JSON object.");
@@ -98,7 +98,7 @@ export class Transport {
           throw new UpstreamError("The upstream server streamed one answer of a turn, and not another.");
         const written = api.writeAnswer(body, this.#marked(deliveries));
         if (written === body && !others) relay();
-        else respond(withBody(response, writeExact({ ...written, ...fieldFor(others) })));
+        else respond(new Response(writeExact({ ...written, ...fieldFor(others) }), headOf(response)));
       },
     };
   }
@@ -122,10 +122,10 @@ export class Transport {
     return { ...NO_REPLY, failure, deliver };
   }
 
-  async #streamed(response: Response, show: ShowProse): Promise<Answer<void>> {
+  async #streamed(response: HttpResponse, show: ShowProse): Promise<Answer<void>> {
     const stream = this.#begin(response);
     const reader = stream.readerFor(show);
-    const ending = await readStream(response, this.client.api, reader, stream, this.signal);
+    const ending = await readStream(nodeStreamOf(response), this.client.api, reader, stream, this.signal);
     const answer = reader.end();
     await stream.flush();
     return {
@@ -141,11 +141,11 @@ export class Transport {
     };
   }
 
-  #begin(response: Response): ClientStream {
+  #begin(response: Head): ClientStream {
     const { api, model, respond } = this.client;
     if (this.#stream) return this.#stream;
     this.#stream = new ClientStream(api, model, this.signal, () => this.#cancelled.abort());
-    respond(withBody(response, this.#stream.body));
+    respond({ ...headOf(response), body: this.#stream.body });
     return this.#stream;
   }
 

@@ -10,6 +10,7 @@ import { errorResponse, REQUEST_TOO_LARGE, UpstreamError } from "../../wire/erro
 import { routeOf } from "../../wire/index.js";
 import { readBody } from "../fetch/body.js";
 import { CONVERSATION_HEADER } from "../fetch/caller.js";
+import type { HttpResponse } from "../fetch/response.js";
 import { type ForwardOptions, forward } from "./forward.js";
 import { createGuard } from "./guard.js";
 import { endToEnd } from "./headers.js";
@@ -41,7 +42,7 @@ function whenClientLeaves({ incoming: { socket }, outgoing }: HttpBindings): Abo
   return left.signal;
 }
 
-async function deliver({ status, headers, body }: Response, outgoing: ServerResponse, signal: AbortSignal) {
+async function deliver({ status, headers, body }: HttpResponse, outgoing: ServerResponse, signal: AbortSignal) {
   outgoing.writeHead(status, [...headers].flat()).flushHeaders();
   for await (const chunk of body ?? []) if (!outgoing.write(chunk)) await once(outgoing, "drain", { signal });
   outgoing.end();

@@ -3,6 +3,7 @@ import { UpstreamError } from "../../wire/errors.js";
 import type { Route } from "../../wire/index.js";
 import { parseBody } from "../fetch/body.js";
 import { type Incoming, type RelayOptions, relay } from "../fetch/relay.js";
+import type { HttpResponse } from "../fetch/response.js";
 import { LIST_TIMEOUT_MS, mergedModelList } from "./model-list.js";
 import { Refusal } from "./refusal.js";
 import type { Trace } from "./report.js";
@@ -45,7 +46,7 @@ export async function forward(
   request: ClientRequest,
   options: ForwardOptions,
   trace: Trace,
-): Promise<Response> {
+): Promise<HttpResponse> {
   const { method, url, route, headers, bytes, signal } = request;
   const { upstreams } = options;
   if (method === "GET" && upstreams.some(({ models }) => models !== "*")) {

@@ -1,6 +1,7 @@
 import { UpstreamError } from "../../wire/errors.js";
 import { type Json, parseRecord, records, string } from "../../wire/json.js";
 import { readBody } from "../fetch/body.js";
+import { type HttpResponse, isOk } from "../fetch/response.js";
 import { type Upstream, upstreamFor } from "./routing.js";
 
 /** One server that is down must not hold up the others' lists. */
@@ -12,16 +13,16 @@ const LISTS = new Map([
   ["/api/tags", ["models", "name"] as const],
 ]);
 
-async function listIn(response: Response): Promise<Json | undefined> {
+async function listIn(response: HttpResponse): Promise<Json | undefined> {
   const body = await readBody(response.body);
-  return response.ok ? parseRecord(String(body)) : undefined;
+  return isOk(response) ? parseRecord(String(body)) : undefined;
 }
 
 /** Of each upstream's models, those that are routed to it. Undefined for a path that is no list of models. */
 export async function mergedModelList(
   path: string,
   upstreams: readonly Upstream[],
-  ask: (upstream: Upstream) => Promise<Response>,
+  ask: (upstream: Upstream) => Promise<HttpResponse>,
 ): Promise<Response | undefined> {
   const [field, name] = LISTS.get(path) ?? [];
   if (!field || !name) return undefined;

@@ -2,6 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { pipeline, type Readable } from "node:stream";
 import { constants, createGunzip } from "node:zlib";
 import { UpstreamError } from "../../wire/errors.js";
+import type { HttpResponse } from "../fetch/response.js";
 import { endToEnd } from "./headers.js";
 import type { StartRequest } from "./proxy.js";
 
@@ -15,24 +16,7 @@ export interface UpstreamRequest {
   readonly timeoutMs: number;
 }
 
-const WITHOUT_BODY = new Set([204, 205, 304]);
-
-/** Time counts only while a read waits, so a slow client is not taken for a silent server. */
-function webStream(body: Readable, timeoutMs: number): ReadableStream<Uint8Array> {
-  const chunks = body[Symbol.asyncIterator]();
-  return new ReadableStream({
-    async pull(controller) {
-      const timer = setTimeout(() => body.destroy(UpstreamError.silent()), timeoutMs);
-      const { done, value } = await chunks.next().finally(() => clearTimeout(timer));
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-    cancel: () => void body.destroy(),
-  });
-}
-
-function responseOf(message: IncomingMessage, timeoutMs: number): Response {
-  const { statusCode: status = 502 } = message;
+function responseOf(message: IncomingMessage, timeoutMs: number): HttpResponse {
   const headers = endToEnd(message);
   let body: Readable = message;
   if (headers.get("content-encoding") === "gzip") {
@@ -40,12 +24,16 @@ function responseOf(message: IncomingMessage, timeoutMs: number): Response {
     // A failure reaches whoever reads the body.
     body = pipeline(message, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {});
   }
-  if (WITHOUT_BODY.has(status)) body.resume();
-  return new Response(WITHOUT_BODY.has(status) ? null : webStream(body, timeoutMs), { status, headers });
+  message.setTimeout(timeoutMs, () => {
+    // With bytes unread, it is the client that is slow.
+    if (body.readableLength > 0) message.setTimeout(timeoutMs);
+    else body.destroy(UpstreamError.silent());
+  });
+  return { status: message.statusCode ?? 502, statusText: "", headers, body };
 }
 
 /** Unlike `fetch`, Node's own client can wait over five minutes for a slow model, adds no headers and follows no redirect. */
-export async function sendUpstream(url: URL, outgoing: UpstreamRequest): Promise<Response> {
+export async function sendUpstream(url: URL, outgoing: UpstreamRequest): Promise<HttpResponse> {
   const { start, method, body, signal, timeoutMs } = outgoing;
   const headers = { ...Object.fromEntries(outgoing.headers), "accept-encoding": "gzip" };
   const request = start(url, { method, headers, signal });

@@ -43,7 +43,7 @@ export function argumentList(reading: Reading, name: string, start: number): Fou
 function call(reading: Reading): Found[] | undefined {
   const { cursor } = reading;
   const start = cursor.at;
-  const printed = !reading.toolset.find("print") && cursor.eat("print(");
+  const printed = cursor.attempt(() => cursor.eat("print(") && !reading.toolset.find("print"));
   const name = toolName(reading);
   if (name === "" || !cursor.eat("(")) return undefined;
   const found = argumentList(reading, name, start);

@@ -145,7 +145,7 @@ class ChatReader implements StreamReader {
     for (const field of THINKING_FIELDS) {
       if (delta[field] != null) message[field] = joinThinking(message[field], delta[field]);
     }
-    for (const field of OTHER_ANSWERS) message[field] ||= delta[field];
+    for (const field of OTHER_ANSWERS) if (delta[field]) message[field] ||= delta[field];
     if (delta.content) {
       message.content = string(message.content) + contentText(delta.content);
       const position = [...this.#choices.keys()].indexOf(index);
