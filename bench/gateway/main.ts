@@ -45,7 +45,7 @@ async function compare(title: string, gateway: Contender, proxy: Contender, gapM
     rounds.push({ gateway: await round(gateway, gapMs), "piped proxy": await round(proxy, gapMs) });
   }
   const ratio = median(rounds.map((each) => each.gateway.rate / each["piped proxy"].rate));
-  console.log(`\n${title}: ${ratio.toFixed(2)}x`);
+  console.log(`\n${title}: ${ratio.toFixed(3)}x`);
   for (const name of ["gateway", "piped proxy"] as const) {
     const rate = median(rounds.map((each) => each[name].rate));
     const cpuMs = median(rounds.map((each) => each[name].cpuMs));
