@@ -135,6 +135,7 @@ export const DocumentSchema = Type.Object({
 });
 
 export type Verdict = Static<typeof Verdict>;
+export type ProbeVerdict = Static<typeof ProbeVerdict>;
 export type LifeEvent = Static<typeof LifeEvent>;
 export type ArmCounts = Static<typeof ArmCounts>;
 export type RuleRecord = Static<typeof RuleRecord>;

@@ -11,7 +11,7 @@ import { catalogueOf } from "../repair/catalogue.js";
 import { UnofferedOptions } from "../repair/unoffered-options.js";
 import { createRuntime, type Runtime } from "../runtime.js";
 import { advance, lessonCatalogueOf, type RankedRule } from "../teaching/index.js";
-import { createTelemetry } from "../telemetry/index.js";
+import { Telemetry } from "../telemetry/index.js";
 import { type CoachOptions, settingsOf } from "./options.js";
 
 function storeOf(given: CoachOptions["store"], runtime: Runtime): { store: Store; folder?: string } {
@@ -41,7 +41,7 @@ export function createContext(options: CoachOptions): Context {
 
   const ownLog = typeof options.eventLog === "string" ? options.eventLog : undefined;
   const logFile = settings.eventLog ? (ownLog ?? (folder && join(folder, "events.jsonl"))) : undefined;
-  const telemetry = createTelemetry({
+  const telemetry = new Telemetry({
     now: runtime.now,
     warn: (message) => runtime.warn(message, !ownLog && message.includes(String(logFile)) ? STORE_TOPIC : message),
     onEvent: options.onEvent,

@@ -1,6 +1,5 @@
 import { Conversations } from "../conversation/conversations.js";
-import { createInternals } from "../conversation/create-internals.js";
-import type { CoachInternals } from "../conversation/internals.js";
+import { CoachInternals } from "../conversation/internals.js";
 import { type Conversation, createConversation } from "../conversation/own-loop.js";
 import { buildHealth, type Health } from "../health/index.js";
 import type { Tool } from "../repair/types.js";
@@ -61,7 +60,7 @@ export function createCoach(options: CoachOptions = {}): Coach {
       await link.close();
     },
   };
-  return Object.defineProperty(coach, INTERNALS, { value: createInternals(context, conversations) });
+  return Object.defineProperty(coach, INTERNALS, { value: new CoachInternals(context, conversations) });
 }
 
 /** What the adapters and the command use. It is no part of the public API. */

@@ -1,13 +1,12 @@
 import { LRUCache } from "lru-cache";
 import { FROZEN_RULES, type ProfileKey, profileId } from "../../store/index.js";
 import { MEMO_LIFE_MS } from "../counters/memos.js";
-import { digest, keyAsGiven, keyOf } from "../counters/profile-key.js";
+import { digest, keyAsGiven, keyOf, type ModelAddress } from "../counters/profile-key.js";
 import { createToolset } from "../repair/toolset.js";
-import type { Toolset } from "../repair/types.js";
+import type { Tool, Toolset } from "../repair/types.js";
 import type { Lesson } from "../teaching/index.js";
 import type { Context } from "./context.js";
 import { freeze, prefixOf, thaw } from "./frozen.js";
-import type { RequestOptions } from "./internals.js";
 import { ConversationState } from "./state.js";
 
 /** An older conversation, or an older prefix of one, resumes from the store, as after a restart. */
@@ -18,6 +17,21 @@ const MAX_PREFIXES = 8;
 const hashOf = (id: string) => digest(id).slice(0, 16);
 const memoKeyOf = (key: ProfileKey, id: string, caller = "") =>
   FROZEN_RULES + digest(`${caller}${profileId(key)}\n${id}`);
+
+export interface RequestOptions extends ModelAddress {
+  readonly tools: readonly Tool[];
+  readonly id?: string | undefined;
+  /** A hash of the caller's credential. Callers who give the same id still have conversations of their own. */
+  readonly caller?: string | undefined;
+  /** Stands for how the history begins. When it changes under one id, as after compaction, lessons are made afresh. */
+  readonly opening?: string | undefined;
+  /** The request only measures a prompt, so it begins no conversation and takes no place in a trial. */
+  readonly preview?: boolean | undefined;
+  /** True where there can be no control group (MCP): only configured lessons are shown, and no trial is fed. */
+  readonly unruled?: boolean | undefined;
+  /** True for recorded traffic, whose model saw none of our notes or bounces either. Implies `unruled`. */
+  readonly recorded?: boolean | undefined;
+}
 
 /** A conversation, with the tools of one request and the lessons that go with them. */
 export interface Opened {

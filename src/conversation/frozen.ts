@@ -5,8 +5,12 @@ import { digest } from "../counters/profile-key.js";
 import type { Tool, Toolset } from "../repair/types.js";
 import { toJsonSchema } from "../schema/json-schema.js";
 import { chooseLessons, configuredLessons, type Lesson, policyOf, probeOf } from "../teaching/index.js";
+import type { PrimerVariant } from "../text/index.js";
 import type { Context } from "./context.js";
-import type { RequestOptions, TextSetting } from "./internals.js";
+import type { RequestOptions } from "./conversations.js";
+
+export type TextSetting =
+  { readonly mode: "auto" | "off" | "extract" } | { readonly mode: "protocol"; readonly variant: PrimerVariant };
 
 /** What shapes a conversation's prompt. It never changes, since a new prefix misses the provider's cache. */
 export interface Frozen {

@@ -1,9 +1,8 @@
 import type { ProfileCache } from "../counters/profile-cache.js";
 import type { Bounce, Judgement, KnownTool } from "../repair/types.js";
-import { escalation, failureOf, guidanceOn, STUCK_AFTER } from "../teaching/index.js";
+import { escalation, failureOf, guidanceOn, STUCK_AFTER, type ToolOutcome } from "../teaching/index.js";
 import type { EventSource } from "../telemetry/index.js";
 import type { Context } from "./context.js";
-import type { ToolOutcome } from "./internals.js";
 
 const MAX_STREAKS = 100;
 

@@ -1,5 +1,5 @@
 import { isRecord } from "../../registry/index.js";
-import type { ToolOutcome } from "./internals.js";
+import type { ToolOutcome } from "../teaching/index.js";
 
 // How a tool's result or error is read, and how it carries a note.
 

@@ -1,13 +1,13 @@
 import type { Example } from "../../prompts/examples/index.js";
 import { render } from "../../prompts/index.js";
 import { isRecord } from "../../registry/index.js";
-import { memoryStore } from "../../store/index.js";
+import { memoryStore, type ProbeVerdict } from "../../store/index.js";
 import { wrapFetch } from "../adapters/fetch/index.js";
 import { createCoach, internalsOf } from "../coach/create-coach.js";
 import type { CoachOptions } from "../coach/options.js";
-import type { ProbeVerdict } from "../conversation/internals.js";
 import { parseNatively } from "../repair/syntax/native.js";
 import type { Tool, ToolCall } from "../repair/types.js";
+import { createRuntime } from "../runtime.js";
 import { chatWith, type Upstream } from "../wire/client.js";
 import type { Outcome } from "./comparison.js";
 import type { Journal } from "./journal.js";
@@ -39,11 +39,8 @@ function outcomeOf(sample: Sample, [call, ...more]: readonly ToolCall[]): Outcom
 export function createLearner(setup: LearnerSetup, tools: readonly Tool[], journal: Journal): Learner {
   const { upstream, options, probe } = setup;
   const { url, model } = upstream;
-  const warned = new Set<string>();
-  function onWarning(message: string): void {
-    if (!warned.has(message)) options.onWarning?.(message);
-    warned.add(message);
-  }
+  // Each coach would give the same warnings.
+  const onWarning = createRuntime(undefined, options.onWarning).warn;
   let coachedFetch = fetch;
   const chat = chatWith(upstream, { fetch: (...request) => coachedFetch(...request) });
 

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { CoachInternals, RequestContext } from "../conversation/internals.js";
+import type { CoachInternals } from "../conversation/internals.js";
+import type { RequestContext } from "../conversation/request-context.js";
 import type { Tool } from "../repair/types.js";
 import type { Delivery, Part, Reply } from "../wire/neutral.js";
 import { isCall, isResult, isSigned, partsOf } from "../wire/parts.js";
@@ -51,9 +52,7 @@ export class Conversation {
       (opening === undefined ? stored?.conversationId : firstReply && conversationIdOf(opening, firstReply));
     // A server that holds the history shows us no opening, so one that it may come to hold is not known by its own.
     const known = request.mayBeStored ? undefined : opening;
-    const opened = await coach.open({ model, endpoint, tools, id, caller, opening: known, preview });
-    // Only a function can be called in text.
-    const context = tools.length > 0 ? opened : { ...opened, textCalls: { mode: "off" } as const };
+    const context = await coach.open({ model, endpoint, tools, id, caller, opening: known, preview });
 
     const conversation = new Conversation(request, context, records, id, stored, coach.now());
     const [{ taught } = {}] = conversation.isSigned ? await records.read([keyOf(request, id)]) : [];

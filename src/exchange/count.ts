@@ -1,5 +1,5 @@
 import { dayOf, recordOf, revise, rowOf } from "../../store/index.js";
-import type { CountOptions } from "../conversation/internals.js";
+import type { CountOptions } from "../conversation/state.js";
 import type { ProfileCache } from "../counters/profile-cache.js";
 import { afterParse } from "../teaching/index.js";
 import { extractCalls } from "../text/index.js";
@@ -68,7 +68,7 @@ export function countAttempt<Result>(
   if (!retry && wasTruncated(request, answer)) cache.add("total", [], { promptTruncated: 1 });
 
   const replies = attempt.replies.map((judged) => {
-    if (judged.lost) context.countLostTurn(judged.lost);
+    if (judged.lost) context.state.countLostTurn(judged.lost);
     if (!answer.failure) {
       countSignature(conversation, judged.reply);
       countText(conversation, judged);
@@ -78,7 +78,7 @@ export function countAttempt<Result>(
       if (!call.judgement) return call;
       const counted = context.countCall(call.judgement, {
         ...options,
-        sent: call.part,
+        sent: call.sent,
         handed: handed && call.canHandOver,
       });
       // The counted bounce says more when it is a repeat.

@@ -44,7 +44,7 @@ export function countOutcomes(conversation: Conversation, past: readonly PastCal
     const pending = conversation.takePending(result.id);
     if (!pending) continue;
     const rejected = pending.handed && reportsFailure(outcome);
-    conversation.context.recordOutcome(pending, rejected ? { ...outcome, failed: true } : outcome);
+    conversation.context.state.recordOutcome(pending, rejected ? { ...outcome, failed: true } : outcome);
   }
 }
 

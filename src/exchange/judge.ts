@@ -1,7 +1,8 @@
 import { render } from "../../prompts/index.js";
-import type { Counted, LostTurn } from "../conversation/internals.js";
+import type { Counted } from "../conversation/state.js";
 import { shortHash } from "../repair/hash.js";
 import type { Bounce, Judgement, ToolCall } from "../repair/types.js";
+import type { LostTurn } from "../teaching/index.js";
 import { extractCalls } from "../text/index.js";
 import { isStopped } from "../wire/finish.js";
 import type { CallPart, Failure, Reply } from "../wire/neutral.js";
@@ -17,7 +18,8 @@ export interface JudgedCall {
   readonly part: CallPart;
   /** The part of the reply that it came from. Absent for a call that was read from text. */
   readonly native?: CallPart | undefined;
-  /** Absent for a call that is passed on unchecked. */
+  /** What was judged, and how. Both are absent for a call that is passed on unchecked. */
+  readonly sent?: ToolCall | undefined;
   readonly judgement?: Judgement | undefined;
   /** It is a native call and surely whole, so the host's own validator could be left to judge it. */
   readonly canHandOver: boolean;
@@ -113,21 +115,20 @@ export function judgeReply({ conversation, names, askedAbout, isRetry }: Judging
     }
     const doubted = isLast && (wasStopped || reply.finish === "unstated" || usedAllTokens);
     // Arguments that arrive parsed show no sign of having been cut off.
-    const sent = isLast && wasStopped && typeof native.arguments !== "string" ? "" : rawArguments(native.arguments);
-    const judgement = judge({ name, arguments: sent, finishReason: doubted ? "length" : undefined });
+    const written = isLast && wasStopped && typeof native.arguments !== "string" ? "" : rawArguments(native.arguments);
+    const sent = { name, arguments: written, finishReason: doubted ? "length" : undefined };
+    const judgement = judge(sent);
     const reason = bounceOf({ judgement })?.reason;
     const mayBeCut = reason === "cut-off" || (doubted && (wasStopped || reason !== "invalid"));
-    return { part, native, judgement, canHandOver: !mayBeCut && reason !== "copied-example" };
+    return { part, native, sent, judgement, canHandOver: !mayBeCut && reason !== "copied-example" };
   }
 
   function judgeWritten(call: ToolCall): JudgedCall {
     const name = names.back(call.name);
-    const judgement = heldToChoice(judge({ ...call, name }, !failure && textCalls.mode !== "protocol"), allowed);
-    return {
-      part: { type: "call", id: idFor("", name), name, arguments: call.arguments },
-      judgement,
-      canHandOver: false,
-    };
+    const sent = { ...call, name };
+    const part = { type: "call", id: idFor("", name), name, arguments: call.arguments } as const;
+    const judgement = heldToChoice(judge(sent, !failure && textCalls.mode !== "protocol"), allowed);
+    return { part, sent, judgement, canHandOver: false };
   }
 
   const native = reply.parts.filter(isCall);

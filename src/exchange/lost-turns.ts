@@ -1,4 +1,4 @@
-import type { LostTurn } from "../conversation/internals.js";
+import type { LostTurn } from "../teaching/index.js";
 import { extractCalls } from "../text/index.js";
 import { isStopped } from "../wire/finish.js";
 import type { Reply } from "../wire/neutral.js";

@@ -1,5 +1,4 @@
-import type { ExampleTurns, Teaching } from "../conversation/internals.js";
-import { charactersIn, withLessons } from "../teaching/index.js";
+import { charactersIn, type ExampleTurns, type Teaching, withLessons } from "../teaching/index.js";
 import { primer } from "../text/index.js";
 import type { Message, Outgoing } from "../wire/neutral.js";
 import { textMessage, textOf, withParts, withText } from "../wire/parts.js";

@@ -1,5 +1,8 @@
 import { LRUCache } from "lru-cache";
-import type { CoachInternals, Pending } from "../conversation/internals.js";
+import { within } from "../../store/deadline.js";
+import type { CoachInternals } from "../conversation/internals.js";
+import type { Pending } from "../conversation/state.js";
+import type { Memos } from "../counters/memos.js";
 import { digest } from "../counters/profile-key.js";
 
 /** What is kept of a call or a reply that the host was given. It holds none of a conversation's text or values. */
@@ -45,10 +48,10 @@ export class Records {
     sizeCalculation: (entry, key) => key.length + JSON.stringify(entry).length,
   });
 
-  private constructor(private readonly coach: CoachInternals) {}
+  private constructor(private readonly memos: Memos) {}
 
   static of(coach: CoachInternals): Records {
-    const records = recordsByCoach.get(coach) ?? new Records(coach);
+    const records = recordsByCoach.get(coach) ?? new Records(coach.memos);
     recordsByCoach.set(coach, records);
     return records;
   }
@@ -56,7 +59,7 @@ export class Records {
   /** An empty record stands for each that is unknown. `unstored` says that the store has none of them. */
   async read(keys: readonly string[], unstored = false): Promise<TurnRecord[]> {
     const unknown = keys.filter((key) => !this.#recent.has(key));
-    const memos = unstored || unknown.length === 0 ? [] : await this.coach.recall(unknown.map(memoKeyOf));
+    const memos = unstored || unknown.length === 0 ? [] : await this.memos.read(unknown.map(memoKeyOf));
     for (const [index, key] of memos ? unknown.entries() : []) {
       if (!this.#recent.has(key)) this.#recent.set(key, JSON.parse(memos?.[index] ?? "{}"));
     }
@@ -71,13 +74,8 @@ export class Records {
   /** Also stores it, since the host's next request may reach another process. */
   async share(key: string, { pending, ...record }: Entry): Promise<void> {
     this.keep(key, { ...record, pending });
-    this.coach.remember(memoKeyOf(key), JSON.stringify(record));
-    let timer: NodeJS.Timeout | undefined;
-    await Promise.race([
-      this.coach.remembered(),
-      new Promise((resolve) => (timer = setTimeout(resolve, STORE_WAIT_MS))),
-    ]);
-    clearTimeout(timer);
+    this.memos.remember(memoKeyOf(key), JSON.stringify(record));
+    await within(STORE_WAIT_MS, this.memos.flush()).catch(() => {});
   }
 
   /** Gives it once, so that a request which is sent again counts nothing twice. */

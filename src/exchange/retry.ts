@@ -1,7 +1,7 @@
 import { render } from "../../prompts/index.js";
 import { dayOf, rowsOf } from "../../store/index.js";
-import type { LostTurn } from "../conversation/internals.js";
 import type { Fault } from "../repair/types.js";
+import type { LostTurn } from "../teaching/index.js";
 import type { Message, ResultPart } from "../wire/neutral.js";
 import { isCall, isServerOutput, isSigned, rawArguments, textMessage, textOf } from "../wire/parts.js";
 import { type Attempt, callsOf, lostTurnIn } from "./attempt.js";

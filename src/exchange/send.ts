@@ -15,7 +15,7 @@ function plainer(variant: Variant, { failure, replies }: Answer): Variant | unde
 
 function rememberRefusal({ context, now }: Conversation, refused: Variant, taken: Variant): void {
   if (refused.forced) context.cache.add("retryDay", [String(dayOf(now)), "constrained"], { refused: 1 });
-  else if (refused.turns !== taken.turns) context.refuseTurns();
+  else if (refused.turns !== taken.turns) context.state.shown.refuseTurns();
 }
 
 /** Sends a request, and again in a plainer form if the server refuses it. Gives the last answer, and its variant. */

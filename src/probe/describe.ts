@@ -1,4 +1,4 @@
-import type { ProbeVerdict } from "../conversation/internals.js";
+import type { ProbeVerdict } from "../../store/index.js";
 import type { Trial } from "./index.js";
 import type { Outcome, Way } from "./round-trip.js";
 

@@ -1,4 +1,4 @@
-import type { ProbeVerdict } from "../conversation/internals.js";
+import type { ProbeVerdict } from "../../store/index.js";
 import { createToolset } from "../repair/toolset.js";
 import { chatWith, type Upstream } from "../wire/client.js";
 import { type Outcome, roundTrip, type Way } from "./round-trip.js";

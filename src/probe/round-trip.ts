@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { render } from "../../prompts/index.js";
 import type { Fields } from "../../registry/index.js";
-import type { PrimerVariant } from "../conversation/internals.js";
 import type { Runnable, Toolset } from "../repair/types.js";
-import { extractCalls, primer, writeCall, writeResult } from "../text/index.js";
+import { extractCalls, type PrimerVariant, primer, writeCall, writeResult } from "../text/index.js";
 import type { Chat, ChatReply } from "../wire/client.js";
 import type { Task } from "./tasks.js";
 

@@ -1,8 +1,8 @@
-import { LRUCache } from "lru-cache";
 import type { CoachInternals } from "../conversation/internals.js";
 import { createToolset } from "../repair/toolset.js";
 import type { Judgement, JudgeOptions, RepairOptions, ToolCall, Toolset } from "../repair/types.js";
 import { UnofferedOptions } from "../repair/unoffered-options.js";
+import { createRuntime } from "../runtime.js";
 import { extractCalls } from "../text/index.js";
 import type { Traffic } from "./entry.js";
 
@@ -11,8 +11,6 @@ export interface Judged {
   readonly call: ToolCall;
   readonly judgement: Judgement;
 }
-
-const MAX_WARNINGS = 1000;
 
 export type Judge = (traffic: Traffic) => Judged[] | Promise<Judged[]>;
 
@@ -36,11 +34,7 @@ function judgeAll(
 /** Judges with no store. */
 export function plainJudge(options: RepairOptions): Judge {
   // Each record has its own toolset, so a broken schema would otherwise warn on every line.
-  const warned = new LRUCache<string, true>({ max: MAX_WARNINGS });
-  const onWarning = (message: string) => {
-    if (!warned.has(message)) options.onWarning?.(message);
-    warned.set(message, true);
-  };
+  const onWarning = createRuntime(undefined, options.onWarning).warn;
   const quieted = { ...options, onWarning };
   const unoffered = new UnofferedOptions(onWarning);
   return (traffic) => {

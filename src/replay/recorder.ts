@@ -3,7 +3,7 @@ import { open } from "node:fs/promises";
 import { resolve } from "node:path";
 import { PRIVATE_FILE } from "../../store/file/make-folder.js";
 import { appendRotating } from "../../store/file/rotating-file.js";
-import type { FaultyCall } from "../conversation/faulty-calls.js";
+import type { FaultyCall } from "../conversation/request-context.js";
 import { messageOf } from "../runtime.js";
 import { deferred } from "../telemetry/deferred.js";
 

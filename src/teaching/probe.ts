@@ -1,8 +1,6 @@
-import { type Profile, type RecordValues, recordOf, revise } from "../../store/index.js";
+import { type ProbeVerdict, type Profile, recordOf, revise } from "../../store/index.js";
 
 const STALE_AFTER_FAILURES = 3;
-
-type ProbeVerdict = NonNullable<RecordValues["probe"]["verdict"]>;
 
 function failuresOf(profile: Profile): number {
   const streak = recordOf(profile, "streak")?.value;

@@ -3,7 +3,7 @@ import { type ProfileKey, profileId } from "../../store/format.js";
 import type { LifeEvent } from "../../store/index.js";
 import type { Judgement } from "../repair/types.js";
 import { bounceEvent, type EventSource, repairEvent, type Taught } from "./call-event.js";
-import { eventLog } from "./event-log.js";
+import { type EventLog, eventLog } from "./event-log.js";
 import type { CoachEvent } from "./events.js";
 import { unsettled } from "./unsettled.js";
 
@@ -29,25 +29,6 @@ export interface CallTotals extends ProfileKey {
   bounced: number;
 }
 
-/** No method throws. */
-export interface Telemetry {
-  /** Reports a repaired or bounced call. Returns the handle for `recordOutcome`, or "" when there is nothing to record. */
-  call(at: number, source: EventSource, judgement: Judgement, taught: Taught): string;
-  /** Says how a repaired call ended, which releases its event. An unknown or used handle is ignored. */
-  recordOutcome(handle: string, succeeded: boolean | undefined): void;
-  /** Reports that a call has bounced in the same way several times in a row. */
-  stuck(source: EventSource, judgement: Judgement, bounces: number): void;
-  /** Reports an entry in a rule's history, if it is of a kind that events tell of. */
-  rule(key: ProfileKey, mode: string, change: LifeEvent["event"]): void;
-  /** The same object for the same key: keep it, and bump it for every call. */
-  totalsOf(key: ProfileKey): CallTotals;
-  totals(): Iterable<Readonly<CallTotals>>;
-  /** Hears of each event as it happens, so before a repaired call's tool has run. Returns the function that stops it. */
-  watch(listener: EventListener): () => void;
-  /** Releases the events that still wait for their tools, and writes the log. Exit does the same. */
-  close(): void;
-}
-
 const MAX_TOTALS = 500;
 const OTHER_MODELS: ProfileKey = { host: "*", endpoint: "*", model: "*" };
 
@@ -56,22 +37,100 @@ function print(event: CoachEvent): void {
   console.error(`toolcoach ${neutralise(JSON.stringify(event), 8000)}`);
 }
 
-export function createTelemetry({ now, warn, onEvent, logFile, debug }: TelemetryOptions): Telemetry {
-  const log = logFile === undefined ? undefined : eventLog(logFile, warn);
-  const watchers = new Set<EventListener>(debug ? [print] : []);
-  const waiting = unsettled(deliver);
-  const totals = new Map<string, CallTotals>();
-  let listenerFailed = false;
+/** No method throws. */
+export class Telemetry {
+  readonly #log: EventLog | undefined;
+  readonly #watchers = new Set<EventListener>();
+  readonly #waiting = unsettled((event) => this.#deliver(event));
+  readonly #totals = new Map<string, CallTotals>();
+  #listenerFailed = false;
 
-  function failed(error: unknown): void {
-    if (!listenerFailed)
-      warn(
-        `An event listener failed, which does not affect tool calls: ${error instanceof Error ? error.message : typeof error}`,
-      );
-    listenerFailed = true;
+  /** Says how a repaired call ended, which releases its event. An unknown or used handle is ignored. */
+  readonly recordOutcome = this.#waiting.recordOutcome;
+
+  constructor(private readonly options: TelemetryOptions) {
+    this.#log = options.logFile === undefined ? undefined : eventLog(options.logFile, options.warn);
+    if (options.debug) this.watch(print);
   }
 
-  function tell(listener: EventListener, event: CoachEvent): void {
+  /** Reports a repaired or bounced call. Returns the handle for `recordOutcome`, or "" when there is nothing to record. */
+  call(at: number, source: EventSource, judgement: Judgement, taught: Taught): string {
+    const { result } = judgement;
+    return this.#report(() =>
+      result.outcome === "bounced"
+        ? bounceEvent(at, source, judgement, result, taught.rules)
+        : repairEvent(at, source, judgement, taught),
+    );
+  }
+
+  /** Reports that a call has bounced in the same way several times in a row. */
+  stuck(source: EventSource, { tool, result }: Judgement, bounces: number): void {
+    if (result.outcome !== "bounced") return;
+    const call = { conversation: source.conversation, tool: tool?.name ?? null, fingerprint: result.fingerprint };
+    this.#report(() => ({ type: "stuck", ...this.#common(source), ...call, bounces }));
+  }
+
+  /** Reports an entry in a rule's history, if it is of a kind that events tell of. */
+  rule(key: ProfileKey, mode: string, change: LifeEvent["event"]): void {
+    if (change !== "graduated" && change !== "reworded" && change !== "retired" && change !== "parked") return;
+    this.#report(() => ({ type: "rule", ...this.#common(key), mode, change }));
+  }
+
+  /** The same object for the same key: keep it, and bump it for every call. */
+  totalsOf(given: ProfileKey): CallTotals {
+    const key = this.#totals.size < MAX_TOTALS || this.#totals.has(profileId(given)) ? given : OTHER_MODELS;
+    const totals = this.#totals.get(profileId(key)) ?? { ...key, clean: 0, repaired: 0, bounced: 0 };
+    this.#totals.set(profileId(key), totals);
+    return totals;
+  }
+
+  totals(): Iterable<Readonly<CallTotals>> {
+    return this.#totals.values();
+  }
+
+  /** Hears of each event as it happens, so before a repaired call's tool has run. Returns the function that stops it. */
+  watch(listener: EventListener): () => void {
+    this.#watchers.add(listener);
+    return () => this.#watchers.delete(listener);
+  }
+
+  /** Releases the events that still wait for their tools, and writes the log. Exit does the same. */
+  close(): void {
+    this.#waiting.releaseAll();
+    this.#log?.flush();
+  }
+
+  #common({ host, endpoint, model }: ProfileKey) {
+    return { version: 1, at: this.options.now(), host, endpoint, model } as const;
+  }
+
+  #report(build: () => CoachEvent): string {
+    const delivers = this.#log !== undefined || this.options.onEvent !== undefined;
+    if (!delivers && this.#watchers.size === 0) return "";
+    try {
+      const event = build();
+      // A copy, since a watcher may change it.
+      for (const watcher of this.#watchers) this.#tell(watcher, structuredClone(event));
+      if (delivers && event.type === "repair") return this.#waiting.hold(event);
+      this.#deliver(event);
+    } catch (error) {
+      this.options.warn(`An event could not be reported: ${String(error)}`);
+    }
+    return "";
+  }
+
+  #deliver(event: CoachEvent): void {
+    this.#log?.add(event);
+    if (this.options.onEvent) this.#tell(this.options.onEvent, event);
+  }
+
+  #tell(listener: EventListener, event: CoachEvent): void {
+    const failed = (error: unknown) => {
+      const cause = error instanceof Error ? error.message : typeof error;
+      if (!this.#listenerFailed)
+        this.options.warn(`An event listener failed, which does not affect tool calls: ${cause}`);
+      this.#listenerFailed = true;
+    };
     try {
       const returned = listener(event);
       if (returned instanceof Promise) returned.catch(failed);
@@ -79,70 +138,4 @@ export function createTelemetry({ now, warn, onEvent, logFile, debug }: Telemetr
       failed(error);
     }
   }
-
-  function deliver(event: CoachEvent): void {
-    log?.add(event);
-    if (onEvent) tell(onEvent, event);
-  }
-
-  function report(build: () => CoachEvent): string {
-    const delivers = log !== undefined || onEvent !== undefined;
-    if (!delivers && watchers.size === 0) return "";
-    try {
-      const event = build();
-      // A copy, since a watcher may change it.
-      for (const watcher of watchers) tell(watcher, structuredClone(event));
-      if (delivers && event.type === "repair") return waiting.hold(event);
-      deliver(event);
-    } catch (error) {
-      warn(`An event could not be reported: ${String(error)}`);
-    }
-    return "";
-  }
-
-  function common({ host, endpoint, model }: ProfileKey) {
-    return { version: 1, at: now(), host, endpoint, model } as const;
-  }
-
-  function totalsOf(key: ProfileKey): CallTotals {
-    const { host, endpoint, model } = key;
-    const id = profileId(key);
-    const known = totals.get(id);
-    if (known) return known;
-    if (totals.size >= MAX_TOTALS && key !== OTHER_MODELS) return totalsOf(OTHER_MODELS);
-    const fresh = { host, endpoint, model, clean: 0, repaired: 0, bounced: 0 };
-    totals.set(id, fresh);
-    return fresh;
-  }
-
-  return {
-    call(at, source, judgement, taught) {
-      const { result } = judgement;
-      return report(() =>
-        result.outcome === "bounced"
-          ? bounceEvent(at, source, judgement, result, taught.rules)
-          : repairEvent(at, source, judgement, taught),
-      );
-    },
-    recordOutcome: waiting.recordOutcome,
-    stuck(source, { tool, result }, bounces) {
-      if (result.outcome !== "bounced") return;
-      const call = { conversation: source.conversation, tool: tool?.name ?? null, fingerprint: result.fingerprint };
-      report(() => ({ type: "stuck", ...common(source), ...call, bounces }));
-    },
-    rule(key, mode, change) {
-      if (change !== "graduated" && change !== "reworded" && change !== "retired" && change !== "parked") return;
-      report(() => ({ type: "rule", ...common(key), mode, change }));
-    },
-    totalsOf,
-    totals: () => totals.values(),
-    watch(listener) {
-      watchers.add(listener);
-      return () => watchers.delete(listener);
-    },
-    close() {
-      waiting.releaseAll();
-      log?.flush();
-    },
-  };
 }

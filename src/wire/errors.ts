@@ -8,11 +8,12 @@ const TIMEOUT_CODES = new Set(["UND_ERR_HEADERS_TIMEOUT", "UND_ERR_BODY_TIMEOUT"
 /** The model's server misbehaved. The message is safe to show: it holds no address, header or body. */
 export class UpstreamError extends Error {
   override readonly name = "UpstreamError";
-  readonly status: number;
 
-  constructor(message: string, status = 502) {
+  constructor(
+    message: string,
+    readonly status = 502,
+  ) {
     super(message);
-    this.status = status;
   }
 
   static tooLarge(): UpstreamError {
@@ -48,7 +49,3 @@ export function errorResponse(message: string, status: number, api?: Api): Respo
 }
 
 export const REQUEST_TOO_LARGE = `The request is over ${BODY_LIMIT}.`;
-
-export function requestTooLarge(api?: Api): Response {
-  return errorResponse(REQUEST_TOO_LARGE, 413, api);
-}

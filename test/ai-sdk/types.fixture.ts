@@ -10,7 +10,7 @@ import type * as Ours from "../../src/adapters/ai-sdk/sdk-types.js";
 const middleware = toolcoachMiddleware(createCoach(), { retries: 1, endpoint: "local" });
 const settings = { name: "local", baseURL: "" };
 
-const model7 = ai7.wrapLanguageModel({ model: provider7(settings)("small"), middleware });
+ai7.wrapLanguageModel({ model: provider7(settings)("small"), middleware });
 const model6 = ai6.wrapLanguageModel({ model: provider6(settings)("small"), middleware: [middleware] });
 ai7.wrapProvider({ provider: provider7(settings), languageModelMiddleware: middleware });
 ai6.wrapProvider({ provider: provider6(settings), languageModelMiddleware: middleware });
@@ -18,24 +18,21 @@ ai6.wrapProvider({ provider: provider6(settings), languageModelMiddleware: middl
 // @ts-expect-error The options are typed.
 toolcoachMiddleware(createCoach(), { retries: "1" });
 
-// What the SDK hands over has the shapes that the middleware declares for itself.
-type Model = typeof model7 | typeof model6;
-type Params = Parameters<Model["doGenerate"]>[0];
-type Message = Params["prompt"][number];
-type Generated = Awaited<ReturnType<Model["doGenerate"]>>;
-type StreamPart = Awaited<ReturnType<Model["doStream"]>>["stream"] extends ReadableStream<infer Part> ? Part : never;
+// What major 6 hands over has the shapes of major 7, as far as the middleware reads it.
+type Params = Parameters<(typeof model6)["doGenerate"]>[0];
+type Part = Exclude<Params["prompt"][number]["content"], string>[number];
+type Generated = Awaited<ReturnType<(typeof model6)["doGenerate"]>>;
+type Stream = Awaited<ReturnType<(typeof model6)["doStream"]>>["stream"];
+type StreamPart = Stream extends ReadableStream<infer Each> ? Each : never;
 
 type Fits<Theirs extends Declared, Declared> = Theirs;
-type Read<Theirs, Declared extends { type: string }> = Extract<Theirs, { type: Declared["type"] }>;
-type Kinds<Parts extends { type: string }> = Exclude<Parts["type"], "unread">;
+type Read<Theirs> = Exclude<Theirs, { type: "file" | "stream-start" | "content" }>;
 
 export type Checks = [
   Fits<Omit<Params, "prompt">, Omit<Ours.Params, "prompt">>,
-  Fits<Message["role"], Ours.PromptMessage["role"]>,
-  Fits<Read<Exclude<Message["content"], string>[number], Ours.PromptPart>, Ours.PromptPart>,
-  Fits<Omit<Generated, "content">, Ours.Finish>,
-  Fits<Read<Generated["content"][number], Ours.Content>, Ours.Content>,
-  Fits<Read<StreamPart, Ours.StreamPart>, Ours.StreamPart>,
-  Fits<Kinds<Ours.StreamPart>, StreamPart["type"]>,
-  Fits<Kinds<Ours.Content>, Generated["content"][number]["type"]>,
+  Fits<Exclude<Read<Part>, { type: "tool-result" }>, Ours.PromptPart>,
+  Fits<Read<Extract<Part, { type: "tool-result" }>["output"]>, Ours.ToolOutput>,
+  Fits<Generated, Ours.Finish>,
+  Fits<Read<Generated["content"][number]>, Ours.Content>,
+  Fits<Read<StreamPart>, Ours.StreamPart>,
 ];

@@ -58,7 +58,7 @@ describe("a tool's lesson", () => {
     const context = await request(world);
     for (let times = 0; times < 2; times++) {
       count(context, { name: "open_document", arguments: {} });
-      context.countLostTurn("empty-reply");
+      context.state.countLostTurn("empty-reply");
       count(context, valid);
     }
     const prompt = await world.prompt();
@@ -204,7 +204,7 @@ describe("a shipped example", () => {
     const world = setUp();
     const context = await request(world, { tools: [editFile] });
     for (let times = 0; times < 4; times++) {
-      context.recordOutcome(count(context, badEdit, { handed: true }), { failed, text: "", arguments: {} });
+      context.state.recordOutcome(count(context, badEdit, { handed: true }), { failed, text: "", arguments: {} });
     }
     expect((await world.open({ tools: [editFile] })).prompt(BASE).examples).toHaveLength(turns);
   });
@@ -212,7 +212,7 @@ describe("a shipped example", () => {
   it("becomes text once the server has refused turns, for 30 days", async () => {
     const world = setUp({ models: { m: { examples: [example] } } });
     const lessons = async (id) => (await request(world, { tools: [weather], id })).lessons({ turns: true });
-    (await request(world, { tools: [weather], id: "first" })).refuseTurns();
+    (await request(world, { tools: [weather], id: "first" })).state.shown.refuseTurns();
     expect(await lessons("second")).toMatchObject({ examples: [], system: expect.stringContaining("Upper Quillby") });
     world.clock.time += 31 * DAY;
     expect((await lessons("second")).examples).toEqual([]);

@@ -67,7 +67,7 @@ it("ranks faults by the requests that they cost, and prices them, the retries, r
   await shop.record("m", [...times(9, read({ whence: 1 })), ...times(3, missingPath), quotedNumber], { endpoint });
   await asAdapter(shop, (context) => {
     context.lessons({ turns: false, descriptions: false });
-    for (let n = 0; n < 5; n++) context.countLostTurn("parser-failed");
+    for (let n = 0; n < 5; n++) context.state.countLostTurn("parser-failed");
     context.cache.add("total", [], {
       replies: 2,
       replyTokens: 2000,

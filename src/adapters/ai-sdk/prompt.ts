@@ -22,7 +22,7 @@ function outputText(output: ToolOutput): string {
     case "execution-denied":
       return output.reason ?? "";
     case "content":
-      return output.value.flatMap((block) => block.text ?? []).join("\n");
+      return output.value.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
     default:
       return JSON.stringify(output.value) ?? "";
   }
@@ -84,7 +84,7 @@ function readPart(source: PromptPart, role: Message["role"]): Part {
     const failed = output.type === "execution-denied" ? undefined : isFailure(output);
     return { type: "result", id, name, text: outputText(output), failed, source };
   }
-  const { providerOptions } = source as { providerOptions?: Metadata };
+  const { providerOptions } = source;
   // The options of a part may make it a cache's breakpoint.
   const common = { source, breakpoint: providerOptions && { providerOptions } };
   if (source.type === "text") return { type: "text", text: source.text, ...common };
@@ -107,11 +107,6 @@ export function readMessage(source: PromptMessage): Message {
 export function writeMessage({ role, parts, source }: Message): PromptMessage[] {
   const original = source as PromptMessage | undefined;
   if (role === "system") return [{ ...original, role, content: textOf(parts) }];
-  return [
-    {
-      ...original,
-      role,
-      content: joinTexts(parts.filter((part) => part.type !== "text" || part.text !== "").map(writePart)),
-    },
-  ];
+  const content = joinTexts(parts.filter((part) => part.type !== "text" || part.text !== "").map(writePart));
+  return [{ ...original, role, content } as PromptMessage];
 }

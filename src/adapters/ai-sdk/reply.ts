@@ -13,7 +13,7 @@ import type { CallContent, Content, Finish, Metadata, PromptPart } from "./sdk-t
 /** The end of an answer that we make up, around a call that was read from an error. */
 export const BLANK_FINISH: Finish = {
   finishReason: { unified: "error", raw: undefined },
-  usage: { inputTokens: {}, outputTokens: {} },
+  usage: { inputTokens: {}, outputTokens: {} } as Finish["usage"],
 };
 
 /** The call is the application's to run, so the application gets it only after it has been judged. */
@@ -26,7 +26,7 @@ const contents = new WeakMap<object, Content>();
 
 /** A part as the SDK would send it back in a prompt. */
 function asPrompt(content: Content): PromptPart {
-  const { providerMetadata: providerOptions, ...fields } = content as Exclude<Content, { type: "unread" }>;
+  const { providerMetadata: providerOptions, ...fields } = content;
   let source: object = { ...fields, providerOptions };
   if (fields.type === "tool-call") source = { ...source, input: parseNatively(fields.input) };
   if (fields.type === "tool-result")
@@ -38,7 +38,7 @@ function asPrompt(content: Content): PromptPart {
 function readPart(content: Content, wasStopped: boolean): Part {
   const source = asPrompt(content);
   if (content.type === "text") return { type: "text", text: content.text, source };
-  const signed = "providerMetadata" in content && isSigned(content.providerMetadata);
+  const signed = isSigned(content.providerMetadata);
   if (content.type === "reasoning") return { type: "other", thinking: content.text, signed, source };
   if (!isHostCall(content)) return { type: "other", source };
   // Some providers write out what their server had already parsed, so closed text does not prove a whole call.
@@ -112,6 +112,8 @@ export function writeFinish(
   return {
     ...finish,
     finishReason: { unified: runs ? "tool-calls" : delivery?.finish === "stop" ? "stop" : unified, raw },
-    ...(otherAttempts && { providerMetadata: { ...finish.providerMetadata, toolcoach: { otherAttempts } } }),
+    ...(otherAttempts && {
+      providerMetadata: { ...finish.providerMetadata, toolcoach: { otherAttempts: { ...otherAttempts } } },
+    }),
   };
 }

@@ -1,7 +1,7 @@
 import { type Coach, internalsOf } from "../../coach/create-coach.js";
 import { checkOptions } from "../../exchange/index.js";
 import { exceedsBytes, LIMITS } from "../../limits.js";
-import { requestTooLarge } from "../../wire/errors.js";
+import { errorResponse, REQUEST_TOO_LARGE } from "../../wire/errors.js";
 import { routeOf } from "../../wire/index.js";
 import { parseBody, readBody } from "./body.js";
 import { type Incoming, type RelayOptions, relay } from "./relay.js";
@@ -36,7 +36,7 @@ export function wrapFetch(coach: Coach, options: FetchOptions = {}): typeof fetc
     const bytes =
       typeof given === "string" ? given : await readBody(given ? new Response(given).body : (request?.body ?? null));
     if (bytes === undefined || (typeof bytes === "string" && exceedsBytes(bytes, LIMITS.bodyBytes)))
-      return requestTooLarge(route.api);
+      return errorResponse(REQUEST_TOO_LARGE, 413, route.api);
 
     const send: Incoming["send"] = (body, headers, signal) =>
       next(input, { ...init, headers, body, signal: signal ?? null });

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { RequestContext } from "../../conversation/internals.js";
+import type { RequestContext } from "../../conversation/request-context.js";
 import { digest } from "../../counters/profile-key.js";
 import { argumentsText } from "../../repair/syntax/exact-json.js";
 import type { Judgement, Runnable, Tool, ToolCall } from "../../repair/types.js";
@@ -107,7 +107,7 @@ export class Calls {
     const isTask = result !== undefined && ("task" in result || result.resultType === "task") && !("content" in result);
     const unseen = !plain && result?.structuredContent !== undefined;
     const counted = session.countCall(judgement, { sent, silent: isTask, unseen });
-    const guidance = session.recordOutcome(counted, {
+    const guidance = session.state.recordOutcome(counted, {
       failed: isTask ? undefined : !result || result.isError === true,
       text: result ? textsOf(result).join("\n") : string(error?.message),
       arguments: ran.arguments,

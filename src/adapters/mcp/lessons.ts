@@ -1,4 +1,4 @@
-import type { RequestContext } from "../../conversation/internals.js";
+import type { RequestContext } from "../../conversation/request-context.js";
 import type { Judgement, Tool } from "../../repair/types.js";
 import type { Caller } from "./meta.js";
 import type { Sessions } from "./sessions.js";

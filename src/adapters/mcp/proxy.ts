@@ -31,9 +31,6 @@ function passEdited(send: Send, line: Buffer, { messages, lineOf }: Packet, text
  * matched, and only against the client's requests. Whatever is not edited crosses byte for byte.
  */
 export class McpProxy {
-  readonly #internals: CoachInternals;
-  readonly #peers: Peers;
-  readonly #options: CallOptions;
   readonly #tools: ToolList;
   readonly #sessions: Sessions;
   readonly #lessons: ConfiguredLessons;
@@ -45,10 +42,11 @@ export class McpProxy {
   });
   #queue: Promise<void> = Promise.resolve();
 
-  constructor(internals: CoachInternals, peers: Peers, options: CallOptions) {
-    this.#internals = internals;
-    this.#peers = peers;
-    this.#options = options;
+  constructor(
+    private readonly internals: CoachInternals,
+    private readonly peers: Peers,
+    private readonly options: CallOptions,
+  ) {
     this.#tools = new ToolList(internals, peers.toServer);
     this.#sessions = new Sessions(internals, options.model);
     this.#lessons = new ConfiguredLessons(this.#sessions, internals.warn);
@@ -56,16 +54,16 @@ export class McpProxy {
   }
 
   fromClient(line: Buffer): void {
-    const packet = this.#internals.enabled ? readPacket(line) : undefined;
+    const packet = this.internals.enabled ? readPacket(line) : undefined;
     // A response never waits behind a call: the server may need it before it can list its tools.
-    if (!packet || packet.messages.every(isResponse)) this.#peers.toServer(line);
+    if (!packet || packet.messages.every(isResponse)) this.peers.toServer(line);
     else this.#queue = this.#queue.then(() => this.#forward(line, packet));
   }
 
   /** The next line must wait for this one. */
   async fromServer(line: Buffer): Promise<void> {
-    if (!this.#internals.enabled) {
-      this.#peers.toClient(line);
+    if (!this.internals.enabled) {
+      this.peers.toClient(line);
       return;
     }
     const packet = readPacket(line);
@@ -77,7 +75,7 @@ export class McpProxy {
         texts.push((await this.#edited(message.id, message).catch((error) => this.#passOn(error))) ?? message.text);
       }
     }
-    passEdited(this.#peers.toClient, line, packet, texts);
+    passEdited(this.peers.toClient, line, packet, texts);
   }
 
   /** Resolves when all that the client has sent is passed on or answered. */
@@ -99,8 +97,8 @@ export class McpProxy {
       if (decision && "answer" in decision) answers.push(decision.answer);
       else requests.push(decision?.request ?? message.text);
     }
-    if (answers.length > 0) this.#peers.toClient(packet.lineOf(answers));
-    passEdited(this.#peers.toServer, line, packet, requests);
+    if (answers.length > 0) this.peers.toClient(packet.lineOf(answers));
+    passEdited(this.peers.toServer, line, packet, requests);
   }
 
   async #decide(message: Rpc): Promise<Decision | undefined> {
@@ -119,10 +117,10 @@ export class McpProxy {
     const isFirstPage = !params.cursor;
     this.#tools.learn(response.result, isFirstPage);
     const lessons = await this.#lessons.forPage(toolsIn(response.result), callerOf(params), isFirstPage);
-    return editListing(response, lessons, this.#options.plainResults ?? false);
+    return editListing(response, lessons, this.options.plainResults ?? false);
   }
 
   #passOn(error: unknown): undefined {
-    this.#internals.warn(`An MCP message was passed on unchanged: ${neutralise(messageOf(error), 200)}`);
+    this.internals.warn(`An MCP message was passed on unchanged: ${neutralise(messageOf(error), 200)}`);
   }
 }

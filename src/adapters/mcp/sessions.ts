@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { CoachInternals, RequestContext } from "../../conversation/internals.js";
+import type { CoachInternals } from "../../conversation/internals.js";
+import type { RequestContext } from "../../conversation/request-context.js";
 import type { Tool } from "../../repair/types.js";
 import type { Caller } from "./meta.js";
 

@@ -27,8 +27,6 @@ export function toolsIn(...pages: Fields[]): Tool[] {
 
 /** The server's tools: overheard when the client lists them, and asked for when it has not. */
 export class ToolList {
-  readonly #internals: CoachInternals;
-  readonly #toServer: Send;
   /** Keeps our own requests apart from any id that the client may choose. */
   readonly #idPrefix = `"toolcoach-${randomUUID()}-`;
   #requests = 0;
@@ -39,10 +37,10 @@ export class ToolList {
   /** Our own listing, until its last page comes. `tools` settles by the end of the wait. */
   #listing: { readonly askedAt: number; readonly tools: Promise<Tool[] | undefined> } | undefined;
 
-  constructor(internals: CoachInternals, toServer: Send) {
-    this.#internals = internals;
-    this.#toServer = toServer;
-  }
+  constructor(
+    private readonly internals: CoachInternals,
+    private readonly toServer: Send,
+  ) {}
 
   forget(): void {
     this.#tools = new Map();
@@ -54,7 +52,7 @@ export class ToolList {
     if (isFirst) this.forget();
     for (const tool of toolsIn(page)) this.#tools.set(tool.name, tool);
     if (typeof page.ttlMs !== "number") return;
-    this.#expiresAt = Math.min(this.#expiresAt, this.#internals.now() + (page.ttlMs || SHORTEST_TTL_MS));
+    this.#expiresAt = Math.min(this.#expiresAt, this.internals.now() + (page.ttlMs || SHORTEST_TTL_MS));
   }
 
   /** True for the answer to one of our own requests, however late: the client must not see it. */
@@ -64,7 +62,7 @@ export class ToolList {
   }
 
   get isStale(): boolean {
-    return this.#internals.now() >= this.#expiresAt;
+    return this.internals.now() >= this.#expiresAt;
   }
 
   /** The last list, if it has the tool. A server may add one and not say so, so only `fetch` shows a name to be wrong. */
@@ -74,7 +72,7 @@ export class ToolList {
 
   /** Undefined when the server refuses or is late. Calls do not wait again for a server that is still late. */
   fetch(meta: Fields | undefined): Promise<Tool[] | undefined> {
-    const askedAt = this.#internals.now();
+    const askedAt = this.internals.now();
     const late = this.#listing;
     if (late && askedAt < late.askedAt + ASK_AGAIN_MS) return late.tools;
     const listed = this.#list(meta).finally(() => {
@@ -105,7 +103,7 @@ export class ToolList {
     const id = `${this.#idPrefix}${this.#requests++}"`;
     return new Promise((resolve) => {
       this.#awaited = { id, resolve };
-      this.#toServer(`{"jsonrpc":"2.0","id":${id},"method":"tools/list","params":${JSON.stringify(params)}}`);
+      this.toServer(`{"jsonrpc":"2.0","id":${id},"method":"tools/list","params":${JSON.stringify(params)}}`);
     });
   }
 }

@@ -13,7 +13,7 @@ export async function configuredOptions({ config, modes }: CoachFlags): Promise<
 
 async function recordTo(file: string, coach: Coach): Promise<void> {
   const internals = internalsOf(coach);
-  internals.onFaultyCall(await openRecorder(file, internals.warn));
+  internals.onFaultyCall = await openRecorder(file, internals.warn);
   const bound = `At ${RECORDING_MIB} MiB it becomes ${file}.1.`;
   console.error(`toolcoach: recording faulty calls to ${file}, with their values, which may be private. ${bound}`);
 }

@@ -7,8 +7,6 @@ import type { Position, ShownItems } from "./shown-items.js";
  * shows. Its closing events repeat the text, so they wait until no more can be released.
  */
 export class OpenMessage {
-  readonly #shown: ShownItems;
-  readonly #item: Json;
   readonly #opening: Json[] = [];
   readonly #closing: Json[] = [];
   readonly #texts = new Map<unknown, string>();
@@ -18,13 +16,10 @@ export class OpenMessage {
   isClosed = false;
 
   constructor(
-    shown: ShownItems,
-    item: Json,
+    private readonly shown: ShownItems,
+    private readonly item: Json,
     private readonly beforeOpening: (message: OpenMessage) => void,
-  ) {
-    this.#shown = shown;
-    this.#item = item;
-  }
+  ) {}
 
   hasStreamed(part: number): boolean {
     return this.#texts.has(part);
@@ -35,19 +30,19 @@ export class OpenMessage {
     this.#lastPart = payload.content_index ?? 0;
     this.#texts.set(this.#lastPart, (this.#texts.get(this.#lastPart) ?? "") + prose);
     if (prose === "") return;
-    if (prose === payload.delta) this.#shown.send(payload, this.#open(), original);
-    else this.#shown.send({ ...payload, delta: prose }, this.#open());
+    if (prose === payload.delta) this.shown.send(payload, this.#open(), original);
+    else this.shown.send({ ...payload, delta: prose }, this.#open());
   }
 
   append(prose: string, content_index = this.#lastPart): void {
-    this.text({ type: "response.output_text.delta", item_id: this.#item.id, content_index, logprobs: [] }, prose);
+    this.text({ type: "response.output_text.delta", item_id: this.item.id, content_index, logprobs: [] }, prose);
   }
 
   event(payload: Json): void {
     const type = string(payload.type);
     if (type.endsWith(".done")) this.#closing.push(payload);
     else if (!this.#position && /(?:item|part)\.added$/.test(type)) this.#opening.push(payload);
-    else this.#shown.send(payload, this.#open());
+    else this.shown.send(payload, this.#open());
   }
 
   close(): void {
@@ -62,7 +57,7 @@ export class OpenMessage {
     for (const payload of this.#closing) {
       const { text, part, item, content_index: index = 0 } = payload;
       const content = records(record(item).content).map(withText);
-      this.#shown.send(
+      this.shown.send(
         {
           ...payload,
           text: text === undefined ? undefined : (this.#texts.get(index) ?? ""),
@@ -76,8 +71,8 @@ export class OpenMessage {
 
   #open(): Position {
     if (!this.#position) this.beforeOpening(this);
-    this.#position ??= this.#shown.place(this.#item);
-    for (const payload of this.#opening.splice(0)) this.#shown.send(payload, this.#position);
+    this.#position ??= this.shown.place(this.item);
+    for (const payload of this.#opening.splice(0)) this.shown.send(payload, this.#position);
     return this.#position;
   }
 }

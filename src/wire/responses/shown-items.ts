@@ -47,13 +47,10 @@ export interface Position {
 /** The client's response so far. Clients refuse gaps in its numbering and ids that repeat. */
 export class ShownItems {
   readonly output: Json[] = [];
-  readonly #out: EventWriter;
   readonly #ids = new Set<unknown>();
   #sequence = 0;
 
-  constructor(out: EventWriter) {
-    this.#out = out;
-  }
+  constructor(private readonly out: EventWriter) {}
 
   place(item: Json): Position {
     const id =
@@ -74,8 +71,8 @@ export class ShownItems {
         placed = { ...payload, output_index: place.index, item_id, item };
       }
     }
-    if (original && placed === payload && payload.sequence_number === sequence_number) this.#out.forward(original);
-    else this.#out.sendNamed({ ...placed, sequence_number });
+    if (original && placed === payload && payload.sequence_number === sequence_number) this.out.forward(original);
+    else this.out.sendNamed({ ...placed, sequence_number });
   }
 
   sendWhole(item: Json): void {
