@@ -38,8 +38,6 @@ export interface Opened {
   readonly state: ConversationState;
   readonly toolset: Toolset;
   readonly lessons: readonly Lesson[];
-  /** It begins with this request: the store answered, and had no record of it. */
-  readonly isNew: boolean;
 }
 
 /** Opens conversations, and finds them again by id: in memory, or else by what was frozen in the store. */
@@ -60,22 +58,19 @@ export class Conversations {
     context.unofferedOptions.note(toolOptions, options.tools);
     if (!context.settings.enabled) {
       const frozen = { at: 0, lessons: [], textCalls: { mode: "off" } } as const;
-      const state = new ConversationState(context, context.counters.cacheOf(key), frozen, "");
-      return { state, toolset, lessons: [], isNew: false };
+      return { state: new ConversationState(context, context.counters.cacheOf(key), frozen, ""), toolset, lessons: [] };
     }
     const memoKey = options.id ? memoKeyOf(key, String(options.id), options.caller) : undefined;
     if (memoKey && (await context.memos.superseded(memoKey))) this.#recent.delete(memoKey);
     const known = this.#find(memoKey);
-    const { state, isNew = false } = known
-      ? { state: known }
-      : await this.#resumeOrBegin(key, memoKey, options, toolset);
-    if (toolset.tools.length === 0) return { state, toolset, lessons: [], isNew };
+    const state = known ?? (await this.#resumeOrBegin(key, memoKey, options, toolset));
+    if (toolset.tools.length === 0) return { state, toolset, lessons: [] };
 
     const lessons = memoKey ? await this.#lessonsOf(state, memoKey, options, toolset) : state.frozen.lessons;
     // The LRU sizes an entry only when it is added.
     if (memoKey && this.#find(memoKey) === state && this.#recent.delete(memoKey)) this.#recent.set(memoKey, state);
     await state.trials.catchUp(lessons);
-    return { state, toolset, lessons, isNew };
+    return { state, toolset, lessons };
   }
 
   async has(key: ProfileKey, id: string, caller: string | undefined): Promise<boolean> {
@@ -99,20 +94,20 @@ export class Conversations {
     // Store format 1 also holds records that name no caller, under the caller's own spelling of the model.
     const olderKey = memoKeyOf(keyAsGiven(context.host, options), id);
     const memoKeys = memoKey && isStored(options) ? new Set([memoKey, olderKey]) : [];
-    const [memos] = await Promise.all([context.memos.read([...memoKeys]), context.counters.refresh(cache)]);
+    const [memos] = await Promise.all([context.memos.recall([...memoKeys]), context.counters.refresh(cache)]);
     const openedMeanwhile = this.#find(memoKey);
-    if (openedMeanwhile) return { state: openedMeanwhile };
+    if (openedMeanwhile) return openedMeanwhile;
 
-    const resumed = thaw(context, key.model, memos?.find(Boolean));
+    const resumed = thaw(context, key.model, memos.find(Boolean));
     const frozen = resumed ?? freeze(context, cache, { options, toolset, seed: hashOf(id), earlier: [] });
     const state = new ConversationState(context, cache, frozen, hashOf(id), options.recorded);
-    if (options.preview || toolset.tools.length === 0) return { state };
+    if (options.preview || toolset.tools.length === 0) return state;
     if (memoKey) this.#keep(state, memoKey);
-    if (resumed) return { state };
+    if (resumed) return state;
     state.shown.isNew = true;
     cache.add("total", [], { conversations: 1 });
     if (memoKey && isStored(options)) context.memos.remember(memoKey, JSON.stringify(frozen));
-    return { state, isNew: memos !== undefined };
+    return state;
   }
 
   /** Once the prefix has changed anyway, the lessons are made afresh, in the same arms, and frozen in their turn. */

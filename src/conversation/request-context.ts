@@ -20,8 +20,6 @@ export interface FaultyCall {
 export class RequestContext {
   readonly state: ConversationState;
   readonly toolset: Toolset;
-  /** The conversation begins with this request: the store answered, and had no record of it. */
-  readonly isNew: boolean;
   readonly cache: ProfileCache;
   readonly textCalls: TextSetting;
   /** The kill switches for repair and for notes. */
@@ -35,7 +33,8 @@ export class RequestContext {
     private readonly options: RequestOptions,
     private readonly onFaultyCall: ((faulty: FaultyCall) => void) | undefined,
   ) {
-    ({ state: this.state, toolset: this.toolset, isNew: this.isNew } = opened);
+    this.state = opened.state;
+    this.toolset = opened.toolset;
     this.cache = this.state.cache;
     // Only a function can be called in text.
     this.textCalls = this.toolset.tools.length > 0 ? this.state.frozen.textCalls : { mode: "off" };

@@ -66,8 +66,7 @@ export class Conversation {
       .filter(isResult)
       .map(({ id }) => id);
     const keys = ids.map((id) => this.#keyOf(id));
-    // A host that trims its history begins a conversation with each request, and the store has no note for any.
-    const found = await this.records.read(keys, this.context.isNew && !this.isSigned);
+    const found = await this.records.read(keys, this.isSigned ? undefined : this.#notedKey);
     const takesAll = this.context.notes || this.isSigned;
     return new Map(ids.map((id, index) => [id, takesAll || found[index]?.announces ? found[index]?.notes : undefined]));
   }
@@ -103,7 +102,11 @@ export class Conversation {
       if (!counted) continue;
       const { notes, judgement, ...pending } = counted;
       const announces = judgement.fixes.some(({ chosen }) => chosen !== undefined) || undefined;
-      if (notes) writes.push(records.share(this.#keyOf(part.id), { notes, announces, pending }));
+      if (notes)
+        writes.push(
+          records.share(this.#keyOf(part.id), { notes, announces, pending }),
+          records.share(this.#notedKey, {}),
+        );
       else records.keep(this.#keyOf(part.id), { pending });
     }
     // A signature that nobody foresaw has bound the conversation to its teaching, which must now stay.
@@ -118,6 +121,11 @@ export class Conversation {
       else writes.push(records.share(key, { stored }));
     }
     await Promise.all(writes);
+  }
+
+  /** Of the record which says that some call has a note. */
+  get #notedKey(): string {
+    return keyOf(this.request, this.id, null);
   }
 
   #keyOf(callId: string): string {

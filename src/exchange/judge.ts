@@ -108,10 +108,8 @@ export function judgeReply({ conversation, names, askedAbout, isRetry }: Judging
     if (unchecked) {
       // With no schema to go by, nothing shows that a call at the very end of a stopped reply is whole.
       const cut = (wasStopped || usedAllTokens) && native === reply.parts.at(-1);
-      const judgement = cut
-        ? toolset.judge({ name, arguments: "", finishReason: "length" }, { keepName: true })
-        : undefined;
-      return { part, native, judgement, canHandOver: false };
+      const sent = cut ? { name, arguments: "", finishReason: "length" } : undefined;
+      return { part, native, sent, judgement: sent && toolset.judge(sent, { keepName: true }), canHandOver: false };
     }
     const doubted = isLast && (wasStopped || reply.finish === "unstated" || usedAllTokens);
     // Arguments that arrive parsed show no sign of having been cut off.

@@ -56,10 +56,13 @@ export class Records {
     return records;
   }
 
-  /** An empty record stands for each that is unknown. `unstored` says that the store has none of them. */
-  async read(keys: readonly string[], unstored = false): Promise<TurnRecord[]> {
+  /** An empty record stands for each that is unknown. `guard` is the key of one that is shared with any of the others. */
+  async read(keys: readonly string[], guard?: string): Promise<TurnRecord[]> {
     const unknown = keys.filter((key) => !this.#recent.has(key));
-    const memos = unstored || unknown.length === 0 ? [] : await this.memos.read(unknown.map(memoKeyOf));
+    // A host that trims its history brings a new conversation, and so a look-up for each call, with every request.
+    const guarded = guard && unknown.length > 1 ? await this.memos.read([memoKeyOf(guard)]) : undefined;
+    const hasNone = guarded !== undefined && guarded[0] === undefined;
+    const memos = hasNone ? [] : await this.memos.read(unknown.map(memoKeyOf));
     for (const [index, key] of memos ? unknown.entries() : []) {
       if (!this.#recent.has(key)) this.#recent.set(key, JSON.parse(memos?.[index] ?? "{}"));
     }

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import OpenAI from "openai";
 import { wrapFetch } from "toolcoach/fetch";
@@ -257,9 +258,27 @@ test("a connection that the upstream closes as it is used again fails no request
   expect([(await step()).text, (await step()).text]).toEqual(["First.", "Done."]);
 });
 
-test("a slow client is not told that the upstream was silent", async () => {
-  const events = [...Array(300).fill(chunkOf({ content: "word ".repeat(20_000) })), chunkOf({}, "stop"), "[DONE]"];
-  const gateway = await gatewayFor(await scriptedServer([streamOf(events)]), ["--timeout", "1"]);
+test("a stream that is aborted before it is read gives none of its calls", async () => {
+  const server = await scriptedServer([{ calls: [GOOD] }]);
+  const controller = new AbortController();
+  const body = JSON.stringify({ ...REQUEST, stream: true });
+  const response = await connection(server).fetch(`${server.url}/chat/completions`, {
+    method: "POST",
+    body,
+    signal: controller.signal,
+  });
+  await new Promise((resolve) => setTimeout(resolve, 200));
+  controller.abort(new Error("Cancelled."));
+  await expect(response.text()).rejects.toThrow("Cancelled.");
+});
+
+test.each(["identity", "gzip"])("a slow client is not told that the upstream was silent, in %s", async (encoding) => {
+  const words = () => chunkOf({ content: randomBytes(50_000).toString("hex") });
+  const text = eventStream([...Array.from({ length: 300 }, words), chunkOf({}, "stop"), "[DONE]"]);
+  const bytes = encoding === "gzip" ? gzipSync(text, { level: 1 }) : text;
+  const answer = (response) =>
+    response.writeHead(200, { "content-type": "text/event-stream", "content-encoding": encoding }).end(bytes);
+  const gateway = await gatewayFor(await scriptedServer([answer]), ["--timeout", "1"]);
   const response = await fetch(`${gateway.url}/chat/completions`, {
     method: "POST",
     body: JSON.stringify({ ...REQUEST, stream: true }),

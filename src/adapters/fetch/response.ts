@@ -1,4 +1,5 @@
 import { Readable } from "node:stream";
+import type { UnderlyingSource } from "node:stream/web";
 
 /** `fetch`'s response, or one with a Node stream, which costs the gateway far less for each event. */
 export type HttpResponse = Response | (Head & { readonly body: Readable });
@@ -13,16 +14,17 @@ export function nodeStreamOf({ body }: HttpResponse): Readable {
 
 /** Not `Readable.toWeb`, which on Node 20 may throw after a cancel, and turns the reason of an abort into its own. */
 export function fetchResponseOf(response: HttpResponse): Response {
+  if ("ok" in response) return response;
   const { body } = response;
-  if (!(body instanceof Readable)) return response as Response;
   const chunks = body[Symbol.asyncIterator]();
-  const stream = new ReadableStream({
+  const source: UnderlyingSource = {
     async pull(controller) {
       const { done, value } = await chunks.next();
       if (done) controller.close();
       else controller.enqueue(value);
     },
     cancel: () => void body.destroy(),
-  });
-  return new Response(stream, response);
+  };
+  // What was read ahead would still be given after an abort.
+  return new Response(new ReadableStream(source, { highWaterMark: 0 }), response);
 }

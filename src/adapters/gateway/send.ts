@@ -24,11 +24,15 @@ function responseOf(message: IncomingMessage, timeoutMs: number): HttpResponse {
     // A failure reaches whoever reads the body.
     body = pipeline(message, createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }), () => {});
   }
-  message.setTimeout(timeoutMs, () => {
-    // With bytes unread, it is the client that is slow.
-    if (body.readableLength > 0) message.setTimeout(timeoutMs);
-    else body.destroy(UpstreamError.silent());
-  });
+  // Time counts from the last read, and only with nothing left to read, so a slow client is not taken for a silent server.
+  const timer = setTimeout(() => {
+    if (body.readableLength > 0) timer.refresh();
+    else if (!message.complete) body.destroy(UpstreamError.silent());
+  }, timeoutMs);
+  body
+    .pause()
+    .on("data", () => timer.refresh())
+    .on("close", () => clearTimeout(timer));
   return { status: message.statusCode ?? 502, statusText: "", headers, body };
 }
 
