@@ -8,7 +8,7 @@ import {
   isSilenced,
   leakedMarkupNote,
   MAX_NOTES,
-  noteLine,
+  noteLines,
   toolNote,
 } from "../teaching/index.js";
 import type { Context } from "./context.js";
@@ -74,7 +74,7 @@ export class NoteGiver {
     if (suspicion && this.#takeTurn(tool, "leakedMarkup", sentences.length, unseen)) sentences.push(suspicion);
     if (sentences.length === 0) return NO_NOTES;
 
-    const text = sentences.map(noteLine).join("\n");
+    const text = noteLines(sentences);
     if (unseen) return { text, subjects: [] };
     this.cache.add("total", [], { notes: sentences.length, noteChars: text.length });
     for (const subject of subjects) this.cache.add("mode", [subject], { notes: 1 });

@@ -1,6 +1,6 @@
 import { isRecord } from "../../registry/index.js";
 import type { RepairResult, Tool, ToolCall } from "../repair/types.js";
-import { type Teaching, withLessons } from "../teaching/index.js";
+import { notesBefore, type Teaching, withLessons } from "../teaching/index.js";
 import type { Context } from "./context.js";
 import type { Opened } from "./conversations.js";
 import type { Executor } from "./executor.js";
@@ -101,12 +101,14 @@ export function createConversation<Offered extends Tool>(
     try {
       result = await execute(name, args);
     } catch (error) {
-      const notes = joinLines(pending.notes, state.recordOutcome(pending, outcomeOfError(error, args)));
+      const outcome = outcomeOfError(error, args);
+      const notes = joinLines(notesBefore(outcome, pending.notes), state.recordOutcome(pending, outcome));
       if (!addNotesToError(error, notes)) owed = pending.notes || owed;
       throw error;
     }
     const outcome = context.safely(() => outcomeOfResult(result, args));
-    const notes = joinLines(owed, pending.notes, outcome ? state.recordOutcome(pending, outcome) : "");
+    const given = joinLines(owed, pending.notes);
+    const notes = outcome ? joinLines(notesBefore(outcome, given), state.recordOutcome(pending, outcome)) : given;
     if (notes === "") return result;
     const carrying = context.safely(() => resultWithNotes(result, notes));
     owed = carrying === undefined ? pending.notes || owed : "";

@@ -1,5 +1,5 @@
 import { isRecord } from "../../registry/index.js";
-import type { ToolOutcome } from "../teaching/index.js";
+import { notesBefore, type ToolOutcome } from "../teaching/index.js";
 
 // How a tool's result or error is read, and how it carries a note.
 
@@ -45,7 +45,7 @@ export function resultWithNotes(result: unknown, notes: string): unknown {
     return { ...result, content: withTextBlock(result.content, notes) };
   try {
     const json = JSON.stringify(result, keepWhole);
-    return json && `${notes}\n${json}`;
+    return json && `${notesBefore({ failed: undefined, text: json }, notes)}\n${json}`;
   } catch {
     return undefined;
   }

@@ -1,7 +1,7 @@
 import { isRecord } from "../../registry/index.js";
 import { argumentsText } from "../repair/syntax/exact-json.js";
 import { parseNatively } from "../repair/syntax/native.js";
-import { failureOf, hasFailed, noteLine, type ToolOutcome } from "../teaching/index.js";
+import { failureOf, hasFailed, noteLine, notesBefore, type ToolOutcome } from "../teaching/index.js";
 import type { CallPart, Message, Part, ResultPart } from "../wire/neutral.js";
 import { isCall, isResult, partsOf, rawArguments, withParts } from "../wire/parts.js";
 import type { Conversation } from "./conversation.js";
@@ -87,7 +87,7 @@ export function annotated(
     const { healed, advice } = call ? review(conversation, call, outcome) : {};
     if (call && healed) edits.set(call, healed);
     const guidance = call?.unchecked ? "" : context.guidance(outcome, previousFailure);
-    const lines = [notes.get(result.id), context.notes && advice, guidance].filter(Boolean);
+    const lines = [notesBefore(outcome, notes.get(result.id) ?? ""), context.notes && advice, guidance].filter(Boolean);
     const name = result.name && healed ? healed.name : result.name;
     if (lines.length > 0 || name !== result.name)
       edits.set(result, { ...result, name, notes: lines.join("\n") || undefined });

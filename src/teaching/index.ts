@@ -17,7 +17,7 @@ export {
   withLessons,
 } from "./lesson.js";
 export { likelyMeanings, likelyTool } from "./meanings.js";
-export { isNoteDue, leakedMarkupNote, MAX_NOTES, noteLine, toolNote } from "./notes.js";
+export { isNoteDue, leakedMarkupNote, MAX_NOTES, noteLine, noteLines, notesBefore, toolNote } from "./notes.js";
 export { completePolicy, type LessonCatalogue, lessonCatalogueOf, type Policy, policyOf } from "./policy.js";
 export { afterParse, probeOf } from "./probe.js";
 export { escalation, STUCK_AFTER } from "./recovery/escalation.js";

@@ -51,6 +51,30 @@ describe("notes", () => {
     expect(await totalsOf(second)).toMatchObject({ calls: 3, clean: 1, repaired: 1, bounced: 1, extraRequests: 1 });
   });
 
+  test.each([
+    ["Sent.", true],
+    ["Could not connect. Please try again.", false],
+  ])("before %j say that the call is done: %s", async (output, isDone) => {
+    for (const steps of [[{ calls: [STRINGIFIED] }], [{ calls: [{ ...GOOD, arguments: "{}" }] }, { calls: [GOOD] }]]) {
+      const server = await scriptedServer(steps);
+      const { step } = chat(testCoach(), server);
+      await step(output);
+      await step();
+      const [{ text }] = resultsIn(server.requests.at(-1));
+      expect([text.startsWith("<repair_note>"), text.includes("do not repeat")]).toEqual([true, isDone]);
+    }
+  });
+
+  test("follow a conversation to another process and another model", async () => {
+    const store = temporaryFolder();
+    const server = await scriptedServer([{ calls: [GOOD] }, { calls: [STRINGIFIED] }]);
+    const { step, messages } = chat(testCoach({ store }), server);
+    await step();
+    await step();
+    await poster(testCoach({ store }), server)("/chat/completions", { model: "other", tools: CHAT_TOOLS, messages });
+    expect(resultsIn(server.requests.at(-1)).map(({ text }) => text.includes("<repair_note>"))).toEqual([false, true]);
+  });
+
   test("a request that is sent again, here or after a restart, settles its calls once", async () => {
     const store = temporaryFolder();
     const server = await scriptedServer([{ calls: [STRINGIFIED] }]);

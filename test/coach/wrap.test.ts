@@ -23,6 +23,32 @@ describe("wrap", () => {
     expect(result).toMatch(/^<repair_note>.*limit.*<\/repair_note>\ncontents$/);
   });
 
+  it.each(["Sent.", "", { ok: true, error: null, failed: 0 }, undefined])(
+    "says that a call is done before the result %j",
+    async (output) => {
+      expect(await resultOf(output)).toMatch(/^<repair_note>This call is done: do not repeat it\..*limit/);
+    },
+  );
+
+  it.each([
+    "Error: no luck",
+    "EBUSY: resource in use",
+    "The request timed out.",
+    "We couldn't reach the bank.",
+    { isError: true, content: [{ type: "text", text: "Sold out." }] },
+    { error: "busy" },
+    { ok: false },
+  ])("does not say so before %j, which the model may want to try again", async (output) => {
+    const result = JSON.stringify(await resultOf(output));
+    expect(result).toContain("<repair_note>`limit`");
+    expect(result).not.toContain("do not repeat");
+  });
+
+  it("does not say so in an error that the tool throws", async () => {
+    const execute = (await setUp().open()).wrap(() => Promise.reject(new Error("Sold out.")));
+    await expect(execute(quotedNumber.name, quotedNumber.arguments)).rejects.toThrow(/^<repair_note>`limit`/);
+  });
+
   it("answers a bounced or cut-off call with a message and runs nothing", async () => {
     const run = vi.fn();
     const execute = (await setUp().open()).wrap(run);

@@ -186,7 +186,7 @@ describe("results", () => {
     call(2, "give", { count: "3" });
     await server.read();
     server.send({ id: 2, error: { code: -32602, message: "Sold out.", data: { left: 0 } } });
-    const message = expect.stringMatching(/^<repair_note>.*\nSold out\.$/);
+    const message = expect.stringMatching(/^<repair_note>`count`.*\nSold out\.$/);
     expect((await client.read()).error).toEqual({ code: -32602, message, data: { left: 0 } });
     expect(await models()).toMatchObject([{ model: "small", repaired: 2, afterRepair: { succeeded: 0, failed: 2 } }]);
   });

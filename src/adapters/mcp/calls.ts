@@ -3,6 +3,7 @@ import type { RequestContext } from "../../conversation/request-context.js";
 import { digest } from "../../counters/profile-key.js";
 import { argumentsText } from "../../repair/syntax/exact-json.js";
 import type { Judgement, Runnable, Tool, ToolCall } from "../../repair/types.js";
+import { notesBefore } from "../../teaching/index.js";
 import { string } from "../../wire/json.js";
 import { errorLine, INVALID_PARAMS, type Rpc, resultLine } from "./json-rpc.js";
 import type { ConfiguredLessons } from "./lessons.js";
@@ -107,12 +108,13 @@ export class Calls {
     const isTask = result !== undefined && ("task" in result || result.resultType === "task") && !("content" in result);
     const unseen = !plain && result?.structuredContent !== undefined;
     const counted = session.countCall(judgement, { sent, silent: isTask, unseen });
-    const guidance = session.state.recordOutcome(counted, {
+    const outcome = {
       failed: isTask ? undefined : !result || result.isError === true,
       text: result ? textsOf(result).join("\n") : string(error?.message),
       arguments: ran.arguments,
-    });
-    const lines = isTask ? "" : [counted.notes, guidance].filter(Boolean).join("\n");
+    };
+    const guidance = session.state.recordOutcome(counted, outcome);
+    const lines = isTask ? "" : [notesBefore(outcome, counted.notes), guidance].filter(Boolean).join("\n");
     return annotate(response, { lines, repairs: ran.repairs, plain });
   }
 
