@@ -141,7 +141,7 @@ export async function* conversationRows(folder: string): AsyncGenerator<Row> {
   };
   yield alternate(
     "new conversation, 100 fresh tools, 5 called / JSON.stringify",
-    5,
+    8,
     timeOnFreshTools(open),
     timeOnFreshTools(JSON.stringify),
   );
